@@ -8,6 +8,7 @@ mod decimal;
 mod export;
 mod folder;
 pub mod measure;
+mod note;
 mod recorder;
 #[cfg(feature = "replay")]
 mod replay;
@@ -22,11 +23,12 @@ mod table;
 
 pub use export::{NO_CHARACTERS, export};
 pub use measure::Meter;
+pub use note::{Note, NoteKind};
 pub use passerby_viewer::{Bar, Bars, Entry, EntryKind, Reasoning, Trait};
 pub use recorder::{Recorder, estimated_bytes};
 #[cfg(feature = "replay")]
 pub use replay::{write_replay, write_replay_within};
-pub use rows::{Action, Decision, Note, NoteKind, Object, Pose};
+pub use rows::{Action, Decision, Object, Pose};
 pub use run::{Finished, RunOptions, RunSummary, Watcher, resume, run};
 pub use selection::Selection;
 pub use setting::{LevelOutline, PersonInfo, PlaceOutline, Polygons, Setting};

@@ -2,6 +2,7 @@
 
 mod destination;
 mod inputs;
+mod journal;
 mod layout;
 mod transcribe;
 
@@ -193,7 +194,7 @@ fn carry_on(
         measuring_s += began.elapsed().as_secs_f64();
         if let Some((recorder, every)) = &mut recorder {
             let began = Instant::now();
-            transcribe::journal(world, recorder)?;
+            journal::last_step(world, recorder)?;
             if world.tick().is_multiple_of(*every) {
                 transcribe::poses(world, recorder)?;
                 poses += world.people().len();
@@ -223,7 +224,7 @@ fn carry_on(
 
     let recorded = recorder.is_some();
     if let Some((mut recorder, _)) = recorder {
-        transcribe::running_actions(world, &mut recorder)?;
+        journal::running_actions(world, &mut recorder)?;
         // Everything is written before anything is put in place, so that a failure leaves all as it was.
         let (snapshot, file) = Draft::create(folder.join(SNAPSHOT))?;
         world.save(file).map_err(|error| snapshot.unwritable(error))?;

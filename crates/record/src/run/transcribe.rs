@@ -1,10 +1,9 @@
-//! A world's state and journal as rows.
+//! A world's state as rows.
 
-use passerby_action::{Outcome, seconds};
-use passerby_sim::{ActionEntry, NoteEntry, NoteKind as Kind, TraitValue, World};
+use passerby_sim::{TraitValue, World};
 use passerby_source::Problem;
 
-use crate::{Action, Decision, LevelOutline, Note, NoteKind, PersonInfo, PlaceOutline, Pose, Recorder, Setting};
+use crate::{LevelOutline, PersonInfo, PlaceOutline, Pose, Recorder, Setting};
 
 pub(super) fn setting(world: &World, ticks_per_pose: u32) -> Setting {
     let scene = world.scene();
@@ -79,25 +78,6 @@ pub(super) fn poses(world: &World, recorder: &mut Recorder) -> Result<(), Proble
     })
 }
 
-pub(super) fn journal(world: &World, recorder: &mut Recorder) -> Result<(), Problem> {
-    let journal = world.journal();
-    for entry in &journal.decisions {
-        let passerby_sim::DecisionWords { behaviour, network, node, choice, ref inputs } = world.decision(entry);
-        recorder.decision(&Decision {
-            time: seconds(entry.tick),
-            person: entry.person,
-            behaviour,
-            network,
-            node,
-            choice,
-            inputs,
-        })?;
-    }
-    objects(world, journal.objects.iter().copied(), recorder)?;
-    journal.actions.iter().try_for_each(|entry| action(world, entry, recorder))?;
-    journal.notes.iter().try_for_each(|entry| note(world, entry, recorder))
-}
-
 pub(super) fn objects(
     world: &World,
     numbers: impl Iterator<Item = u32>,
@@ -117,68 +97,5 @@ pub(super) fn objects(
             gone: object.gone,
             state: &states.join(" "),
         })
-    })
-}
-
-pub(super) fn running_actions(world: &World, recorder: &mut Recorder) -> Result<(), Problem> {
-    world.running_actions().try_for_each(|entry| action(world, &entry, recorder))
-}
-
-fn action(world: &World, entry: &ActionEntry, recorder: &mut Recorder) -> Result<(), Problem> {
-    let (outcome, reason) = match entry.ended.map(|(_, outcome)| outcome) {
-        None => ("running", ""),
-        Some(Outcome::Done) => ("done", ""),
-        Some(Outcome::Interrupted) => ("interrupted", ""),
-        Some(Outcome::Failed(reason)) => ("failed", world.reason(reason)),
-    };
-    let (start, end) = (seconds(entry.deed.started), entry.ended.map(|(tick, _)| seconds(tick)));
-    recorder.action(&Action {
-        person: entry.person,
-        action: world.verb_name(entry.deed.verb),
-        target: &world.target_name(entry.deed.target),
-        start,
-        end,
-        outcome,
-        reason,
-        purpose: entry.deed.purpose.map_or("", |purpose| world.text(purpose)),
-    })
-}
-
-fn note(world: &World, entry: &NoteEntry, recorder: &mut Recorder) -> Result<(), Problem> {
-    let text = |symbol| world.text(symbol);
-    let place = |place: Option<u32>| place.map_or("", |place| &world.scene().places()[place as usize].name);
-    let lost_to;
-    let (kind, subject, detail, other) = match entry.kind {
-        Kind::Entered { goal } => (NoteKind::Entered, place(goal), "", None),
-        Kind::Left { exit } => (NoteKind::Left, place(exit), "", None),
-        Kind::EventStarted { kind } => (NoteKind::EventStarted, text(kind), "", None),
-        Kind::EventChanged { kind, state } => (NoteKind::EventChanged, text(kind), text(state), None),
-        Kind::EventEnded { kind } => (NoteKind::EventEnded, text(kind), "", None),
-        Kind::Saw { kind, source } => (NoteKind::Saw, text(kind), "", Some(source)),
-        Kind::Heard { kind, source, words } => (NoteKind::Heard, text(kind), words.map_or("", text), Some(source)),
-        Kind::Said { kind, words } => (NoteKind::Said, text(kind), text(words), None),
-        Kind::Remembered { role, other } => (NoteKind::Remembered, text(role), "", Some(other)),
-        Kind::Doing { activity, goal } => (NoteKind::Doing, text(activity), world.behaviour_name(goal), None),
-        Kind::Directed { text: words } => (NoteKind::Directed, "", text(words), None),
-        Kind::SetAside { goal, urgency, winner, winning_urgency } => {
-            lost_to = format!("“{}” (urgency {winning_urgency} against {urgency})", world.goal_name(winner));
-            (NoteKind::SetAside, world.goal_name(goal), lost_to.as_str(), None)
-        }
-        Kind::Resumed { goal } => (NoteKind::Resumed, world.goal_name(goal), "", None),
-        Kind::GaveUp { goal, reason } => (NoteKind::GaveUp, world.goal_name(goal), world.reason(reason), None),
-        Kind::Stuck { reason } => (NoteKind::Stuck, "", reason, None),
-    };
-    let (level, [x, y, _]) = world.locate(entry.spot);
-    recorder.note(&Note {
-        time: seconds(entry.tick),
-        person: entry.person,
-        kind,
-        subject,
-        detail,
-        other,
-        level,
-        x,
-        y,
-        notable: world.is_notable(entry.kind) && world.time() >= world.scene().warm_up,
     })
 }

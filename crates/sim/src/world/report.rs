@@ -1,7 +1,7 @@
 //! What a world tells about itself.
 
 use indexmap::IndexMap;
-use passerby_action::{Symbol, Tick, seconds};
+use passerby_action::{Tick, seconds};
 use passerby_space::Spot;
 use passerby_space::route::{Footing, SHUT_DOOR};
 use serde::Serialize;
@@ -16,31 +16,6 @@ pub(super) const STUCK_AFTER: Tick = 300;
 pub(super) const QUEUEING: &str = "held up in a queue";
 /// Metres within which another person is in the way.
 const ELBOW_ROOM: f32 = 0.7;
-
-/// Someone present, in the plan's own metres.
-#[derive(Clone, Copy, Debug)]
-pub struct PersonState<'a> {
-    pub person: u32,
-    /// On a flight or in a lift, the nearer level.
-    pub level: u16,
-    /// The flight or lift that they are on.
-    pub fixture: Option<&'a str>,
-    pub position: [f64; 3],
-    /// Metres a second.
-    pub velocity: [f32; 2],
-    /// Unit vectors.
-    pub facing: [f32; 2],
-    pub gaze: [f32; 2],
-    pub posture: &'a str,
-    pub gesture: Option<&'a str>,
-    pub activity: &'a str,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum TraitValue<'a> {
-    Number(f32),
-    Name(&'a str),
-}
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Stuck {
@@ -96,41 +71,6 @@ pub struct Summary {
 }
 
 impl World {
-    /// Everyone present, in no useful order.
-    pub fn people(&self) -> impl ExactSizeIterator<Item = PersonState<'_>> {
-        let symbols = &self.index.script.symbols;
-        self.state.walkers.iter().map(|walker| {
-            let (level, position) = self.locate(walker.spot());
-            PersonState {
-                person: walker.person,
-                level,
-                fixture: self.scene.ground.join(walker.surface).map(|(_, join)| join.name.as_str()),
-                position,
-                velocity: walker.motion.velocity.into(),
-                facing: walker.facing.into(),
-                gaze: walker.gaze.into(),
-                posture: symbols.text(walker.body.posture),
-                gesture: walker.body.gesture.map(|gesture| symbols.text(gesture)),
-                activity: symbols.text(walker.activity),
-            }
-        })
-    }
-
-    pub fn traits(&self, person: u32) -> impl Iterator<Item = (&str, TraitValue<'_>)> {
-        let library = &self.scene.library;
-        library.traits.all.iter().enumerate().map(move |(index, (name, declared))| {
-            let held = self.state.trait_of(&self.scene, person, index);
-            (
-                name.as_str(),
-                if declared.is_name() {
-                    TraitValue::Name(self.text(Symbol(held as u32)))
-                } else {
-                    TraitValue::Number(held)
-                },
-            )
-        })
-    }
-
     /// The actions that have started and not yet ended.
     pub fn running_actions(&self) -> impl Iterator<Item = ActionEntry> {
         self.state.agendas.iter().zip(0..).flat_map(|(agenda, person)| {
