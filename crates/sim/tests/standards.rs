@@ -123,11 +123,11 @@ fn test_10_everyone_uses_their_own_exit() {
 
 /// Only half of the guideline's test: it also expects most to take the nearer exit, and here the crowd splits evenly.
 #[test]
-fn test_11_a_queue_sends_people_to_the_farther_exit() {
+fn test_11_most_take_the_nearer_exit_and_some_the_farther() {
     let taken = exits_taken(&mut start("11-nearer-exit", &[]), 900.0);
     let (near, far) = (taken["near"].len(), taken["far"].len());
     println!("{near} near, {far} far");
-    assert!(near + far == 1000 && near > 400 && far > 200, "{near}, {far}");
+    assert!(near + far == 1000 && near > 550 && far > 100, "{near}, {far}");
 }
 
 #[test]

@@ -48,6 +48,7 @@ pub(crate) struct Traits {
     pub speed: usize,
     pub age: usize,
     pub haste: usize,
+ pub flexible: usize,
     pub role: usize,
 }
 
@@ -190,7 +191,7 @@ impl Traits {
             }
             all.insert(name.to_owned(), declared);
         }
-        let [speed, age, haste, role] = ["speed", "age", "haste", "role"].map(|name| {
+        let [speed, age, haste, flexible, role] = ["speed", "age", "haste", "flexible", "role"].map(|name| {
             let found = all.get_index_of(name).filter(|&index| all[index].is_name() == (name == "role"));
             problems
                 .keep(found.ok_or_else(|| {
@@ -198,6 +199,6 @@ impl Traits {
                 }))
                 .unwrap_or(0)
         });
-        problems.or(Self { all, speed, age, haste, role })
+        problems.or(Self { all, speed, age, haste, flexible, role })
     }
 }

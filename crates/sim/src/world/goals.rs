@@ -10,6 +10,8 @@ use crate::scene::{Choose, Crowd};
 const CLEARLY_BETTER: (f32, f32) = (0.85, 4.0);
 /// The share of people who think again each time, so that a queue does not change sides as one.
 const THINKING_AGAIN: f64 = 0.2;
+/// Only someone more `flexible` than this leaves their queue for another goal's: about a third of people.
+const FLEXIBLE: f32 = 0.6;
 
 impl World {
     /// A goal behind a shut door is chosen only if they all are.
@@ -84,7 +86,8 @@ impl World {
             let cost = |goal: u32| self.index.routing.way_to_place(&scene, goal, walker.surface, from).remaining;
             let mut random = Random::new(self.state.seed, member.key, self.state.tick, const { hash("another goal") });
             let own = cost(place);
-            if own >= SHUT_DOOR || crowd.choose == Choose::Quickest && random.uniform() < THINKING_AGAIN {
+            let is_flexible = self.state.trait_of(&scene, person as u32, scene.library.traits.flexible) > FLEXIBLE;
+            if own >= SHUT_DOOR || crowd.choose == Choose::Quickest && is_flexible && random.uniform() < THINKING_AGAIN {
                 let other = self.choose_goal(crowd, walker.surface, from, &mut random);
                 // The role that is taking them there either leaves or stays, so an exit is changed only for an exit.
                 let is_exit = |goal: u32| scene.places()[goal as usize].is_exit;
