@@ -127,6 +127,15 @@ impl Files {
         })
     }
 
+    /// The folder that the scene's paths start from, unless it was stored.
+    pub fn folder(&self) -> Option<&Path> {
+        match &self.origin {
+            Origin::Folder(folder) => Some(folder),
+            Origin::Shipped => Some(Path::new("")),
+            Origin::Stored => None,
+        }
+    }
+
     pub(crate) fn scene(&self) -> Result<Source, Problem> {
         self.read.get(SCENE_KEY).cloned().ok_or_else(|| Problem::new("the stored files include no scene"))
     }

@@ -32,7 +32,4 @@ pub use scene::{
     Fixture, Level, MAX_PEOPLE, MAX_SECONDS, Mark, Marking, Measure, Member, Part, Place, Scene, Subject,
     check_people_file, scene_schema,
 };
-pub use world::{
-    Body, Course, DecisionWords, DirectionFailure, DirectionSummary, EventSummary, Focus, Footprint, Location,
-    ObjectState, Options, PersonState, Stuck, Summary, TraitValue, World,
-};
+pub use world::*;

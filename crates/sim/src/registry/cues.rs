@@ -106,6 +106,11 @@ fn others(registry: &mut Registry) {
     registry.add_cue("gesturing", &[Person, Name], Bool, |view, given| {
         Some((view.seen(given[0])?.body.gesture == Some(given[1].name()?)).into())
     });
+    registry.add_cue("effort", &[Person, Name], Number, |view, given| {
+        let name = view.index.script.symbols.text(given[1].name()?);
+        let quality = passerby_action::QUALITIES.iter().position(|&quality| quality == name)?;
+        Some(view.seen(given[0])?.body.manner.values()[quality].into())
+    });
     registry.add_cue("nearest", &[Name], Person, |view, given| {
         let role = view.scene.library.traits.role;
         let fits = |other: &Walker| view.trait_of(other.person, role) == given[0];

@@ -28,6 +28,13 @@ pub struct Member {
     pub(crate) given: Option<Box<Given>>,
 }
 
+impl Member {
+    /// What the people file says that they look like: a path, or a name from the scene's `bodies`.
+    pub fn character(&self) -> Option<&str> {
+        self.given.as_ref()?.character.as_deref()
+    }
+}
+
 /// What a row of a people file says. Whatever it leaves empty is the crowd's.
 #[derive(Debug, Default)]
 pub(crate) struct Given {
@@ -36,6 +43,7 @@ pub(crate) struct Given {
     pub entry_time: Option<f64>,
     pub goal: Option<u32>,
     pub traits: Vec<(usize, f32)>,
+    pub character: Option<String>,
 }
 
 #[derive(Debug)]

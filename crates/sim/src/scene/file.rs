@@ -27,6 +27,8 @@ pub(super) struct SceneFile {
     pub seed: Option<u64>,
     pub library: Vec<Name>,
     pub networks: Named<Name>,
+    /// A file of characters and clips, for exports.
+    pub bodies: Option<String>,
     /// For every crowd that does not say otherwise.
     #[schemars(with = "crate::schema::Traits")]
     pub traits: TraitValues,

@@ -57,6 +57,8 @@ pub struct Scene {
     /// Seconds at the start that are not to be shown or measured.
     pub warm_up: f64,
     pub seed: u64,
+    /// The path of a file of characters and clips. They change nothing in a run, so it is not read here.
+    pub bodies: Option<String>,
     /// What was accepted but that the author should know of.
     pub notices: Vec<String>,
     /// No file sets these; they are open for calibration.
@@ -105,6 +107,7 @@ impl Scene {
             }),
             duration,
             seed: file.seed.unwrap_or(1),
+            bodies: file.bodies.clone(),
             notices,
             walking: Parameters::default(),
             files,

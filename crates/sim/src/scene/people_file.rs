@@ -13,9 +13,9 @@ use super::{Ground, MAX_PEOPLE, MAX_SECONDS};
 use crate::library::{Library, Networks, within};
 use crate::{Files, Registry};
 
-const COLUMNS: [&str; 7] = ["id", "x", "y", "level", "heading", "entry_time", "goal"];
+const COLUMNS: [&str; 8] = ["id", "x", "y", "level", "heading", "entry_time", "goal", "character"];
 /// Accepted, but nothing reads them.
-const IDLE_COLUMNS: [&str; 2] = ["group", "character"];
+const IDLE_COLUMNS: [&str; 1] = ["group"];
 /// A start this many metres outside the floor is taken to be on its edge.
 const ROUNDING: f32 = 0.01;
 /// Reading stops after this many problems.
@@ -154,7 +154,7 @@ impl Cells<'_> {
                 return Err(unreachable_goal("this person's goal cannot be reached from their start".into()));
             }
         }
-        Ok(Given { start, heading, entry_time, goal, traits })
+        Ok(Given { start, heading, entry_time, goal, traits, character: self.text("character").map(str::to_owned) })
     }
 
     fn point(&self) -> Result<Option<[f64; 2]>, Problem> {

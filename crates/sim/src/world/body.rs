@@ -1,6 +1,6 @@
 //! What a body is told to do, and the row that holds its state.
 
-use passerby_action::{Symbol, Tick};
+use passerby_action::{Manner, Symbol, Tick};
 use passerby_space::route::Footing;
 use passerby_space::walking::{Motion, Outward};
 use passerby_space::{Spot, Vec2};
@@ -43,11 +43,21 @@ pub struct Body {
     /// Metres of extra room that it takes up.
     pub girth: f32,
     pub gesture: Option<Symbol>,
+    /// The most urgent goal has the last word on each quality.
+    #[serde(default)]
+    pub manner: Manner,
 }
 
 impl Body {
     pub(crate) fn at_rest(standing: Symbol) -> Self {
-        Self { course: Course::Stand { facing: None }, looking: None, posture: standing, girth: 0.0, gesture: None }
+        Self {
+            course: Course::Stand { facing: None },
+            looking: None,
+            posture: standing,
+            girth: 0.0,
+            gesture: None,
+            manner: Manner::default(),
+        }
     }
 }
 

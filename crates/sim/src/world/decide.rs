@@ -235,7 +235,10 @@ impl Desk {
         }
         for Thinker { person, agenda, body, activity, .. } in group {
             let view = View::new(scene, state, index, *person, 0);
-            agenda.primitives(|run| library.registry.primitive(run.primitive).show(&view, run, body));
+            agenda.primitives(|run| {
+                body.manner = run.manner.over(body.manner.nominal());
+                library.registry.primitive(run.primitive).show(&view, run, body);
+            });
             *activity = agenda.activity(repertoire);
             if let Some(rest) =
                 view.memory().rest.filter(|_| !body.course.is_going() && body.posture == library.standing)

@@ -117,9 +117,7 @@ impl World {
 
     /// The Effort and Shape of what someone is doing. The most urgent goal has the last word on each.
     pub fn manner(&self, person: u32) -> Manner {
-        let mut manner = Manner::default();
-        self.state.agendas[person as usize].primitives(|run| manner = run.manner.over(manner.nominal()));
-        manner
+        self.index.walker(&self.state, person).map_or_else(Manner::default, |walker| walker.body.manner)
     }
 
     /// Takes an object and its parts out of the scene in the next step. Actions that need it fail.

@@ -45,7 +45,7 @@ pub use self::footprints::Footprint;
 pub use self::inventory::ObjectState;
 pub(crate) use self::objects::{Destination, Handling, Object};
 pub(crate) use self::offers::{RESTING, Request, lay_out};
-pub use self::outward::{PersonState, TraitValue};
+pub use self::outward::*;
 pub(crate) use self::perceive::SIGHT_RANGE;
 pub(crate) use self::publish::Index;
 pub use self::report::{EventSummary, Location, Stuck, Summary};
