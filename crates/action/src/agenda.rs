@@ -64,10 +64,14 @@ impl Agenda {
         self.goals.is_empty()
     }
 
+    pub fn has(&self, machine: MachineId, topic: Value) -> bool {
+        self.goals.iter().any(|goal| goal.frame.machine == machine && goal.topic == topic)
+    }
+
     /// Adds the goal and returns true, unless it is there already. It starts in the next [`run`](Self::run).
     pub fn propose(&mut self, repertoire: &Repertoire, proposal: Proposal, now: Tick) -> bool {
         let Proposal { machine, given, topic, urgency, expires, turn } = proposal;
-        let is_new = !self.goals.iter().any(|goal| goal.frame.machine == machine && goal.topic == topic);
+        let is_new = !self.has(machine, topic);
         if is_new {
             let frame = Frame::new(repertoire, machine, given.iter().copied(), now);
             self.goals.reserve_exact(1);

@@ -56,6 +56,8 @@ pub struct CueSignature {
     pub result: Typed,
     /// Whether it draws a random number. Such a cue is refused where it would be drawn again and again.
     pub draws: bool,
+    /// Whether it tells what no mind can know. Such a cue serves only to judge a reading.
+    pub reveals: bool,
 }
 
 /// Something that a body can do.

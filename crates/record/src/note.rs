@@ -34,6 +34,12 @@ pub enum NoteKind {
     Saw,
     /// As `Saw`; `detail`: the words, if it was speech.
     Heard,
+    /// `subject`: a quiet sight, or what was thought of; `other`: its source.
+    Noticed,
+    /// `subject`: what was judged; `detail`: what it was taken to be and what it was; `other`: who was read.
+    Misread,
+    /// As `Misread`, of someone who stepped to the same side.
+    Danced,
     /// `subject`: the message; `detail`: the words.
     Said,
     /// `subject`: a role; `other`: who was seen in it.
@@ -63,6 +69,9 @@ impl NoteKind {
             Self::EventEnded => "event_ended",
             Self::Saw => "saw",
             Self::Heard => "heard",
+            Self::Noticed => "noticed",
+            Self::Misread => "misread",
+            Self::Danced => "danced",
             Self::Said => "said",
             Self::Remembered => "remembered",
             Self::Doing => "doing",
@@ -78,6 +87,6 @@ impl NoteKind {
         use NoteKind::*;
         let events = [EventStarted, EventChanged, EventEnded];
         let rest = [Entered, Left, Saw, Heard, Said, Remembered, Doing, Directed, SetAside, Resumed, GaveUp, Stuck];
-        events.into_iter().chain(rest).find(|kind| kind.name() == name)
+        events.into_iter().chain(rest).chain([Noticed, Misread, Danced]).find(|kind| kind.name() == name)
     }
 }

@@ -21,7 +21,12 @@ const LIBRARY: &[(&str, &str)] = embedded![
     "patrol.toml",
     "collapse.toml",
     "emergency.toml",
-    "errands.toml"
+    "errands.toml",
+    "groups.toml",
+    "mood.toml",
+    "gaze.toml",
+    "greeting.toml",
+    "partnering.toml",
 ];
 const NETWORKS: &[(&str, &str)] = embedded![
     "networks/read_avoidance.toml",
@@ -33,6 +38,16 @@ const NETWORKS: &[(&str, &str)] = embedded![
     "networks/fetch_help.toml",
     "networks/leave.toml",
     "networks/intention.toml",
+    "networks/emotion.toml",
+    "networks/read_dodging.toml",
+    "networks/read_meeting.toml",
+    "networks/read_behaviour.toml",
+    "networks/read_intent.toml",
+    "networks/greet.toml",
+    "networks/join.toml",
+    "networks/accept.toml",
+    "networks/read_answer.toml",
+    "networks/take_rejection.toml",
 ];
 const SCENES: &[(&str, &str)] = embedded!["scenes/station.toml", "scenes/station.wkt"];
 

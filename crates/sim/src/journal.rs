@@ -26,6 +26,8 @@ pub struct DecisionEntry {
     pub(crate) question: u32,
     /// `None` if the evidence was impossible.
     pub(crate) choice: Option<usize>,
+    /// The right answer, for a reading that can be judged.
+    pub(crate) truth: Option<usize>,
     pub(crate) inputs: Range<usize>,
 }
 
@@ -47,21 +49,79 @@ pub struct NoteEntry {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum NoteKind {
-    Entered { goal: Option<u32> },
-    Left { exit: Option<u32> },
-    EventStarted { kind: Symbol },
-    EventChanged { kind: Symbol, state: Symbol },
-    EventEnded { kind: Symbol },
-    Saw { kind: Symbol, source: u32 },
-    Heard { kind: Symbol, source: u32, words: Option<Symbol> },
-    Said { kind: Symbol, words: Symbol },
-    Remembered { role: Symbol, other: u32 },
-    Doing { activity: Symbol, goal: MachineId },
-    Directed { text: Symbol },
-    SetAside { goal: MachineId, urgency: f32, winner: MachineId, winning_urgency: f32 },
-    Resumed { goal: MachineId },
-    GaveUp { goal: MachineId, reason: Reason },
-    Stuck { reason: &'static str },
+    Entered {
+        goal: Option<u32>,
+    },
+    Left {
+        exit: Option<u32>,
+    },
+    EventStarted {
+        kind: Symbol,
+    },
+    EventChanged {
+        kind: Symbol,
+        state: Symbol,
+    },
+    EventEnded {
+        kind: Symbol,
+    },
+    Saw {
+        kind: Symbol,
+        source: u32,
+    },
+    Heard {
+        kind: Symbol,
+        source: u32,
+        words: Option<Symbol>,
+    },
+    /// A quiet sight or a thought, which started a role.
+    Noticed {
+        kind: Symbol,
+        source: u32,
+    },
+    Misread {
+        other: u32,
+        question: u32,
+        believed: Symbol,
+        truth: Symbol,
+    },
+    /// They stepped to the same side as `other` again, having read them as doing `believed`.
+    Danced {
+        other: u32,
+        believed: &'static str,
+        truth: &'static str,
+    },
+    Said {
+        kind: Symbol,
+        words: Symbol,
+    },
+    Remembered {
+        role: Symbol,
+        other: u32,
+    },
+    Doing {
+        activity: Symbol,
+        goal: MachineId,
+    },
+    Directed {
+        text: Symbol,
+    },
+    SetAside {
+        goal: MachineId,
+        urgency: f32,
+        winner: MachineId,
+        winning_urgency: f32,
+    },
+    Resumed {
+        goal: MachineId,
+    },
+    GaveUp {
+        goal: MachineId,
+        reason: Reason,
+    },
+    Stuck {
+        reason: &'static str,
+    },
 }
 
 impl Journal {

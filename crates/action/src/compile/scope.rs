@@ -9,6 +9,7 @@ pub struct Scope {
     variables: Vec<(String, Typed)>,
     /// This many at the start are handed to the machine, and cannot be set.
     given: usize,
+    pub(crate) omniscient: bool,
 }
 
 impl Scope {
@@ -16,7 +17,12 @@ impl Scope {
     pub fn new<'a>(given: impl IntoIterator<Item = (&'a str, Type)>) -> Self {
         let all = [("me", Type::Me)].into_iter().chain(given);
         let variables: Vec<_> = all.map(|(name, ty)| (name.to_owned(), ty.into())).collect();
-        Self { given: variables.len(), variables }
+        Self { given: variables.len(), variables, omniscient: false }
+    }
+
+    /// The same variables, for an expression that may use the cues that reveal minds.
+    pub fn omniscient(&self) -> Self {
+        Self { omniscient: true, ..self.clone() }
     }
 
     pub fn find(&self, name: &str) -> Option<(usize, &Typed)> {

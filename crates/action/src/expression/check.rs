@@ -185,6 +185,12 @@ impl Checker<'_> {
                 format!("`{name}` takes more than the {MOST_ARGUMENTS} arguments that a cue may have"),
             ));
         }
+        if signature.reveals && !self.scope.omniscient {
+            return Err(Mistake::new(
+                at,
+                format!("`{name}` reads another's mind, so only the `truth` of a consult may use it"),
+            ));
+        }
         if signature.draws && !self.may_draw {
             let cause =
                 format!("`{name}` would be drawn again at every test; draw it once, into a variable, in `enter`");

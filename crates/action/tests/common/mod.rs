@@ -20,6 +20,7 @@ pub fn vocabulary() -> Vocabulary {
         parameters: parameters.into(),
         result: result.into(),
         draws,
+        reveals: false,
     };
     let primitive = |parameters: &[Type], channels| PrimitiveSignature { parameters: parameters.into(), channels };
     Vocabulary {

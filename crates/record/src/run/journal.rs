@@ -10,7 +10,7 @@ use crate::{Action, Decision, Note, NoteKind, Recorder};
 pub(super) fn last_step(world: &World, recorder: &mut Recorder) -> Result<(), Problem> {
     let journal = world.journal();
     for entry in &journal.decisions {
-        let passerby_sim::DecisionWords { behaviour, network, node, choice, ref inputs } = world.decision(entry);
+        let passerby_sim::DecisionWords { behaviour, network, node, choice, ref inputs, .. } = world.decision(entry);
         recorder.decision(&Decision {
             time: seconds(entry.tick),
             person: entry.person,
@@ -53,7 +53,7 @@ fn action(world: &World, entry: &ActionEntry, recorder: &mut Recorder) -> Result
 fn note(world: &World, entry: &NoteEntry, recorder: &mut Recorder) -> Result<(), Problem> {
     let text = |symbol| world.text(symbol);
     let place = |place: Option<u32>| place.map_or("", |place| &world.scene().places()[place as usize].name);
-    let lost_to;
+    let phrase;
     let (kind, subject, detail, other) = match entry.kind {
         Kind::Entered { goal } => (NoteKind::Entered, place(goal), "", None),
         Kind::Left { exit } => (NoteKind::Left, place(exit), "", None),
@@ -62,13 +62,25 @@ fn note(world: &World, entry: &NoteEntry, recorder: &mut Recorder) -> Result<(),
         Kind::EventEnded { kind } => (NoteKind::EventEnded, text(kind), "", None),
         Kind::Saw { kind, source } => (NoteKind::Saw, text(kind), "", Some(source)),
         Kind::Heard { kind, source, words } => (NoteKind::Heard, text(kind), words.map_or("", text), Some(source)),
+        Kind::Noticed { kind, source } => (NoteKind::Noticed, text(kind), "", Some(source)),
+        Kind::Misread { other, question, believed, truth } => {
+            phrase = format!("took it to be “{}”, and it was “{}”", text(believed), text(truth));
+            (NoteKind::Misread, world.question_title(question), phrase.as_str(), Some(other))
+        }
+        Kind::Danced { other, believed, truth } => {
+            phrase = match believed == truth {
+                true => format!("saw them step {truth}, and counted on them to change"),
+                false => format!("took their way of avoiding to be “{believed}”, and it was “{truth}”"),
+            };
+            (NoteKind::Danced, "", phrase.as_str(), Some(other))
+        }
         Kind::Said { kind, words } => (NoteKind::Said, text(kind), text(words), None),
         Kind::Remembered { role, other } => (NoteKind::Remembered, text(role), "", Some(other)),
         Kind::Doing { activity, goal } => (NoteKind::Doing, text(activity), world.behaviour_name(goal), None),
         Kind::Directed { text: words } => (NoteKind::Directed, "", text(words), None),
         Kind::SetAside { goal, urgency, winner, winning_urgency } => {
-            lost_to = format!("“{}” (urgency {winning_urgency} against {urgency})", world.goal_name(winner));
-            (NoteKind::SetAside, world.goal_name(goal), lost_to.as_str(), None)
+            phrase = format!("“{}” (urgency {winning_urgency} against {urgency})", world.goal_name(winner));
+            (NoteKind::SetAside, world.goal_name(goal), phrase.as_str(), None)
         }
         Kind::Resumed { goal } => (NoteKind::Resumed, world.goal_name(goal), "", None),
         Kind::GaveUp { goal, reason } => (NoteKind::GaveUp, world.goal_name(goal), world.reason(reason), None),

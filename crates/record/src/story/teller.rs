@@ -9,7 +9,7 @@ use passerby_viewer::{Entry, EntryKind, Trait};
 use super::history::History;
 use super::wording::{self, counted, seconds, spoken};
 use super::{ROUTINE_BEHAVIOUR, SAME_TIME, Story, reasoning};
-use crate::stored::StoredDecision;
+use crate::stored::{StoredDecision, StoredNote};
 use crate::{NoteKind, Setting};
 
 /// The same choice again within this many seconds, with nothing noticed or begun between, is a mere repeat.
@@ -30,9 +30,9 @@ fn phase_of(kind: NoteKind) -> Phase {
     use NoteKind::*;
     match kind {
         Entered | EventStarted | EventChanged | EventEnded => Phase::Befall,
-        Saw | Heard | Remembered | Directed => Phase::Perceive,
-        Doing | SetAside | Resumed | GaveUp => Phase::Intend,
-        Said | Stuck => Phase::Act,
+        Saw | Heard | Remembered | Directed | Noticed => Phase::Perceive,
+        Misread | Doing | SetAside | Resumed | GaveUp => Phase::Intend,
+        Said | Stuck | Danced => Phase::Act,
         Left => Phase::Leave,
     }
 }
@@ -111,7 +111,15 @@ impl<'a> Teller<'a> {
     pub fn tell(&self, person: usize, history: &History, focus: Option<f64>) -> Story {
         let plain = |time, kind, text| Entry { time, kind, text, reasoning: None };
         let mut entries: Vec<(Phase, Entry)> = Vec::new();
-        for note in &history.notes {
+        let is_repeat = |pair: &[StoredNote]| {
+            pair[1].kind == NoteKind::Misread && (&pair[0].other, &pair[0].detail) == (&pair[1].other, &pair[1].detail)
+        };
+        for note in history
+            .notes
+            .iter()
+            .take(1)
+            .chain(history.notes.windows(2).filter(|pair| !is_repeat(pair)).map(|pair| &pair[1]))
+        {
             let phase = phase_of(note.kind);
             let kind = if phase == Phase::Perceive { EntryKind::Perception } else { EntryKind::Note };
             entries.push((phase, plain(note.time, kind, wording::note(note, None))));

@@ -9,14 +9,14 @@ use crate::experiment::Experiment;
 type Knob = (fn(&mut Parameters) -> &mut f32, f32, f32);
 
 /// Each parameter, and the range in which it still means what its name says.
-const KNOBS: [Knob; 24] = [
+const KNOBS: [Knob; 26] = [
     (|p| &mut p.repulsion, 1.5, 10.0),
     (|p| &mut p.repulsion_range, 0.08, 0.45),
     (|p| &mut p.repulsion_seconds, 0.05, 0.8),
     (|p| &mut p.repulsion_from_behind, 0.0, 0.8),
     (|p| &mut p.sidestep, 0.5, 1.3),
     (|p| &mut p.miss, 0.45, 0.8),
-    (|p| &mut p.keep_right, 0.0, 3.0),
+    (|p| &mut p.keep_right, 0.0, 5.0),
     (|p| &mut p.wall_push, 0.3, 2.5),
     (|p| &mut p.wall_range, 0.2, 0.8),
     (|p| &mut p.half_speed_density, 2.0, 8.0),
@@ -27,11 +27,13 @@ const KNOBS: [Knob; 24] = [
     (|p| &mut p.density_range, 1.5, 3.0),
     (|p| &mut p.following, 0.0, 0.9),
     (|p| &mut p.oncoming, 0.0, 8.0),
+    (|p| &mut p.giving_way, 0.0, 1.0),
+    (|p| &mut p.wedging, 0.0, 0.4),
     (|p| &mut p.keenness, 1.0, 3.0),
     (|p| &mut p.confinement, 0.0, 1.0),
     (|p| &mut p.standing_gap, 0.26, 0.5),
     (|p| &mut p.time_gap, 0.1, 1.0),
-    (|p| &mut p.in_the_way, 0.12, 0.35),
+    (|p| &mut p.in_the_way, 0.1, 0.35),
     (|p| &mut p.steering_lag, 0.18, 0.4),
     (|p| &mut p.acceleration_lag, 0.3, 1.0),
 ];
@@ -72,7 +74,7 @@ fn errors(experiments: &mut [Experiment], shares: &Shares, seed: u64) -> Vec<f64
 /// The weight of an error's square. It falls once the error is past the aim, so that one odd experiment does not bend
 /// the rest, and rises again towards the limit.
 fn weight(error: f64, (aim, limit): (f64, f64)) -> f64 {
-    1.0 / (aim * aim + error * error) + (error.abs() - 0.7 * limit).max(0.0) / (limit * error * error + 1e-9)
+    1.0 / (aim * aim + error * error) + 100.0 * (error.abs() - 0.75 * limit).max(0.0) / (limit * error * error + 1e-9)
 }
 
 /// The `x` that makes the weighted squares of `row · x - wanted`, plus `ridge[i] x[i]²`, least.

@@ -6,11 +6,13 @@ use passerby_belief::{Batch, LANES};
 use passerby_space::Vec2;
 use passerby_space::walking::{Around, CENTRE_SECTOR, Dodge, Neighbour, SECTORS, Sectors, Threat, sector_of, sectors};
 
+use super::networks::OTHERS_STRATEGIES;
 use super::weights::{STOPPED, Situation, weights};
 use super::{Avoiding, Side, Strategy};
 use crate::library::Question;
+use crate::random::mix;
 use crate::world::{Index, State, Tally, Walker};
-use crate::{DecisionEntry, Journal, Scene};
+use crate::{DecisionEntry, Journal, NoteEntry, NoteKind, Scene};
 
 /// Someone who seems to be making no way, or has stopped, is this many times the threat.
 const UNYIELDING: f32 = 1.3;
@@ -31,6 +33,11 @@ const BETWEEN_STOPS: Tick = 30;
 /// The thesis's f: a weight less this for keeping to one's course, and else the next.
 const KEEPING: f32 = 0.3;
 const RULED_OUT: f32 = -10.0;
+/// Metres by which a course is misjudged at most, for each chance in one of getting a cue wrong.
+const MISJUDGED: f32 = 4.0;
+/// Stepping to the same side as each other in this many decisions running, with at most so many in view, is a dance.
+const DANCE: u8 = 1;
+const FEW: u32 = 3;
 
 /// Someone who has to decide, and what they saw.
 struct Pending {
@@ -51,6 +58,7 @@ struct Chosen {
     second: bool,
     obstacle: Neighbour,
     they_pass_first: bool,
+    reading: u8,
 }
 
 /// One of the three networks with its buffers.
@@ -117,6 +125,7 @@ impl Asker {
             goal: None,
             question: self.number,
             choice: Some(usize::from(choices[lane])),
+            truth: None,
             inputs: 0..0,
         };
         journal.decide(entry, (0..self.question(scene).program.input_slots()).map(|slot| self.batch.input(slot)[lane]));
@@ -192,7 +201,7 @@ impl Deliberations {
         state: &State,
         index: &Index,
         level: Level,
-        watched: &[u32],
+        watched: Option<&[u32]>,
         first_row: usize,
         moved: &mut [Walker],
     ) {
@@ -231,6 +240,7 @@ impl Deliberations {
                 previous,
                 same_obstacle: me.avoiding.dodge.other == obstacle.id,
                 may_stop: if previous.stops() { since_stop < LONGEST_STOP } else { since_stop >= BETWEEN_STOPS },
+                error: misjudgement(scene, state, me, &obstacle),
             };
             let weights = weights(&situation, &obstacle, threat);
             let keep = |strategy: Strategy| match previous == strategy || previous == Strategy::None {
@@ -245,6 +255,7 @@ impl Deliberations {
                 second: second.is_some(),
                 obstacle,
                 they_pass_first: weights.they_pass_first,
+                reading,
             });
         }
         let strategies = self.strategy.run(scene, level, &mut self.tally);
@@ -268,6 +279,15 @@ impl Deliberations {
                 _ if strategy.side() == Some(Side::Right) => sidestep.map(|size| -size),
                 _ => sidestep,
             };
+            let other = index.walker(state, chosen.obstacle.id).unwrap_or(&state.walkers[first_row + pending.offset]);
+            let is_opposed = other.facing.dot(pending.goal) < 0.0;
+            let truth = other.avoiding.as_read(is_opposed);
+            self.tally.scores[self.read[0].number as usize].add(truth == chosen.reading);
+            let mirrors = is_opposed
+                && other.avoiding.dodge.other == walker.person
+                && walker.avoiding.dodge.other == other.person
+                && strategy.side().is_some_and(|side| other.avoiding.strategy.side() == Some(side.opposite()));
+            let mirrored = if mirrors { walker.avoiding.mirrored.saturating_add(1) } else { 0 };
             let begins_stop = strategy.stops() && !walker.avoiding.strategy.stops();
             walker.avoiding = Avoiding {
                 dodge: Dodge { other: chosen.obstacle.id, side, pace: pace(strategy, chosen.they_pass_first) },
@@ -275,9 +295,17 @@ impl Deliberations {
                 prompted_by: pending.first.0.id,
                 decided: now,
                 stopped: if begins_stop { now } else { walker.avoiding.stopped },
+                mirrored,
             };
             self.tally.strategies[strategy as usize] += 1;
-            if watched.contains(&walker.person) {
+            // In a crowd people step every way, and nobody would call it a dance.
+            let dances = mirrored == DANCE && pending.sectors.people.iter().sum::<u32>() <= FEW;
+            if watched.is_some() && dances {
+                let [believed, truth] = [chosen.reading, truth].map(|state| OTHERS_STRATEGIES[usize::from(state)]);
+                let kind = NoteKind::Danced { other: other.person, believed, truth };
+                self.journal.notes.push(NoteEntry { tick: now, person: walker.person, spot: walker.spot(), kind });
+            }
+            if watched.is_some_and(|watched| dances || watched.contains(&walker.person)) {
                 let (which, journal) = (usize::from(chosen.second), &mut self.journal);
                 self.read[which].record(scene, chosen.read_lane, &readings[which], walker.person, now, journal);
                 self.strategy.record(scene, lane, &strategies, walker.person, now, journal);
@@ -292,6 +320,14 @@ impl Deliberations {
         tally.take_from(&mut self.tally);
         journal.take_from(&mut self.journal);
     }
+}
+
+/// It holds for one pair of people, so that thinking again does not mend it.
+#[inline]
+fn misjudgement(scene: &Scene, state: &State, me: &Walker, obstacle: &Neighbour) -> f32 {
+    let draw =
+        mix(state.seed ^ mix(u64::from(me.person) << 32 | u64::from(obstacle.id))) as i32 as f32 / i32::MAX as f32;
+    draw * MISJUDGED * scene.perception.error_at(obstacle.distance)
 }
 
 fn pace(strategy: Strategy, they_pass_first: bool) -> f32 {

@@ -88,11 +88,31 @@ pub(crate) struct Avoiding {
     decided: Tick,
     /// When they last began to stop.
     stopped: Tick,
+    /// How many decisions running have taken them to the same side as their obstacle.
+    mirrored: u8,
 }
 
 impl Avoiding {
-    pub const NOBODY: Self =
-        Self { dodge: Dodge::NONE, strategy: Strategy::None, prompted_by: u32::MAX, decided: 0, stopped: 0 };
+    pub const NOBODY: Self = Self {
+        dodge: Dodge::NONE,
+        strategy: Strategy::None,
+        prompted_by: u32::MAX,
+        decided: 0,
+        stopped: 0,
+        mirrored: 0,
+    };
+
+    pub fn is_dodging(&self) -> bool {
+        self.strategy != Strategy::None
+    }
+
+    /// What they are doing, as a state of the network `read_avoidance`, to someone who faces the other way or the same.
+    fn as_read(&self, opposed: bool) -> u8 {
+        match self.strategy.side() {
+            Some(side) => 4 + if opposed { side.opposite() } else { side } as u8,
+            None => self.strategy as u8,
+        }
+    }
 
     /// Whether to decide anew: someone else has become the greatest threat, or the decision is getting old.
     #[inline(always)]

@@ -8,7 +8,7 @@ use super::STRATEGIES;
 use crate::Files;
 use crate::library::Networks;
 
-const OTHERS_STRATEGIES: [&str; 6] = ["none", "speed_up", "slow_down", "stop", "left", "right"];
+pub(super) const OTHERS_STRATEGIES: [&str; 6] = ["none", "speed_up", "slow_down", "stop", "left", "right"];
 const SECTOR_NAMES: [&str; SECTORS] = ["I", "II", "III", "IV", "V", "VI", "VII"];
 
 /// The numbers of the three questions. Each one's slots are in the order in which [`Avoidance::new`] lists them.

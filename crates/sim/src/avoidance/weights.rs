@@ -39,6 +39,8 @@ pub(super) struct Situation {
     pub same_obstacle: bool,
     /// False for a while after a stop, or two people could wait for each other for ever.
     pub may_stop: bool,
+    /// Metres by which they misjudge where the obstacle will pass, to the left.
+    pub error: f32,
 }
 
 pub(super) struct Weights {
@@ -59,7 +61,7 @@ pub(super) fn weights(me: &Situation, obstacle: &Neighbour, threat: f32) -> Weig
     // The obstacle's side is the one that it would pass on. If that is not where it is now, it crosses in front.
     let closing = (me.goal * me.speed.max(0.5) - obstacle.velocity).normalize_or(me.goal);
     let obstacle_side =
-        Side::of(closing.perp_dot(obstacle.direction) * obstacle.distance + KEEP_RIGHT * (-alike).max(0.0));
+        Side::of(closing.perp_dot(obstacle.direction) * obstacle.distance + me.error + KEEP_RIGHT * (-alike).max(0.0));
     let free_side = obstacle_side.opposite();
     let they_pass_first = crossing && obstacle_side != Side::of(me.goal.perp_dot(obstacle.direction));
 

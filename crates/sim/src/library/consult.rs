@@ -26,6 +26,8 @@ pub(crate) struct Consult {
     /// The states of the node that is asked.
     pub states: Vec<Symbol>,
     fillings: Vec<Filling>,
+    /// If it can be judged, the value that stands for each state. Its first two values are then the truth and whom it is about.
+    judged: Option<Vec<[Value; 2]>>,
 }
 
 /// The position of the state that `true` and a degree refer to: the one called yes or true, or else the first.
@@ -56,13 +58,17 @@ impl Consult {
         let states = binder.states(asked);
 
         let mut problems = Problems::default();
-        for (name, code) in &file.evidence {
+        let judged = problems.keep(binder.truth(file, asked)).flatten();
+        let nodes = binder.network;
+        let applies =
+            |name: &Spanned<String>| !file.optional.contains(name.get_ref()) || nodes.find(name.get_ref()).is_some();
+        for (name, code) in file.evidence.iter().filter(|entry| applies(entry.0)) {
             problems.keep(binder.evidence(name, code));
         }
-        for (name, codes) in &file.likelihood {
+        for (name, codes) in file.likelihood.iter().filter(|entry| applies(entry.0)) {
             problems.keep(binder.weights(name, codes, Input::Likelihood));
         }
-        for (name, codes) in &file.prior {
+        for (name, codes) in file.prior.iter().filter(|entry| applies(entry.0)) {
             problems.keep(binder.weights(name, codes, Input::Prior));
         }
         for (name, code) in &file.parameters {
@@ -78,12 +84,20 @@ impl Consult {
             .keep(networks.ask(network, asked, inputs, &sources).map_err(|problem| locate(problem, source, &file.ask)));
         // The answer's variables are declared even so, or every use of them would be a further problem.
         compiler.problems.0.extend(problems.0);
-        consults.push(Self { question: question.unwrap_or(0), states: states.clone(), fillings });
+        consults.push(Self { question: question.unwrap_or(0), states: states.clone(), fillings, judged });
         Ok(ConsultCall { consult: consults.len() as u32 - 1, inputs: values, states, carried })
+    }
+
+    /// The right answer to a call with these `values`, and whom it is about.
+    pub fn truth(&self, values: &[Value]) -> (Option<usize>, Option<u32>) {
+        self.judged.as_ref().map_or((None, None), |states| {
+            (states.iter().position(|aliases| aliases.contains(&values[0])), values[1].person())
+        })
     }
 
     /// Writes one call's `values` to a lane. An input with an unknown value keeps the network's own default.
     pub fn fill(&self, question: &Question, mut values: &[Value], batch: &mut Batch<f32>, lane: usize) {
+        values = &values[if self.judged.is_some() { 2 } else { 0 }..];
         for (input, filling) in self.fillings.iter().enumerate() {
             let slots = question.program.input(input);
             let (own, rest) = values.split_at(if matches!(filling, Filling::Each) { slots.len() } else { 1 });
@@ -130,10 +144,31 @@ impl Binder<'_, '_> {
         }
     }
 
+    fn truth(&mut self, file: &ConsultFile, asked: NodeId) -> Result<Option<Vec<[Value; 2]>>, Problems> {
+        let Some(code) = &file.truth else {
+            return file.about.as_ref().map_or(Ok(None), |about| {
+                Err(self.source.problem(about.span(), "`about` goes only with `truth`").into())
+            });
+        };
+        let aliases = self.state_of(asked, code, &self.scope.omniscient())?;
+        let about =
+            file.about.as_ref().map(|code| self.compiler.typed(self.source, code, self.scope, false, Type::Person));
+        self.values.push(about.unwrap_or(Expression::constant(Value::Unknown)));
+        Ok(Some(aliases))
+    }
+
     fn evidence(&mut self, name: &Spanned<String>, code: &Code) -> Result<(), Problems> {
         let id = self.chance_node(name)?;
+        let aliases = self.state_of(id, code, self.scope)?;
+        self.bound.push((Input::Likelihood(id), Filling::State(aliases)));
+        Ok(())
+    }
+
+    /// Adds an expression that names a state of a node, and returns the values that stand for each.
+    fn state_of(&mut self, id: NodeId, code: &Code, scope: &Scope) -> Result<Vec<[Value; 2]>, Problems> {
         let (node, states) = (self.network.node(id), self.states(id));
-        let (value, Typed { ty, names }) = self.compiler.expression(self.source, code, self.scope, false)?;
+        let name = node.name();
+        let (value, Typed { ty, names }) = self.compiler.expression(self.source, code, scope, false)?;
         let refuse = |cause: String| self.source.problem(code.span(), cause);
         if !(ty == Type::Name || (ty == Type::Bool && states.len() == 2)) {
             return Err(refuse(format!("evidence for `{name}` must name one of its states, but this is {ty}")).into());
@@ -150,9 +185,8 @@ impl Binder<'_, '_> {
             .iter()
             .enumerate()
             .map(|(state, &name)| [Value::Name(name), Value::Bool(state == affirmative(node))]);
-        self.bound.push((Input::Likelihood(id), Filling::State(aliases.collect())));
         self.values.push(value);
-        Ok(())
+        Ok(aliases.collect())
     }
 
     /// A number for a node of two states, a number for each state, or the name of an earlier consult.

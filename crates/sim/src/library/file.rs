@@ -50,6 +50,9 @@ pub(crate) struct TraitFile {
     /// Whether others can see it.
     #[serde(default)]
     pub visible: bool,
+    /// Where no scene gives it, it is shifted by these multiples of how far other traits are from the middle of their range.
+    #[serde(default)]
+    pub follows: Named<f64>,
 }
 
 #[derive(Debug, Deserialize, JsonSchema)]
@@ -66,6 +69,13 @@ pub(crate) struct ConsultFile {
     pub prior: Named<CodeList>,
     #[serde(default)]
     pub parameters: Named<Code>,
+    /// Nodes above that a scene's own network need not have.
+    #[serde(default)]
+    pub optional: Vec<String>,
+    /// The right answer, by which the engine judges the reading. No mind learns it.
+    pub truth: Option<Code>,
+    /// The person who is read. With it, each misreading goes on the record.
+    pub about: Option<Code>,
 }
 
 #[derive(Debug, Deserialize, JsonSchema)]

@@ -81,6 +81,15 @@ pub(crate) struct Library {
     pub notable: Vec<Symbol>,
     /// The posture and the activity of someone for whom no goal sets another.
     pub standing: Symbol,
+    pub words: Words,
+    /// For each machine, its position among the roles.
+    role_by_machine: Vec<Option<u32>>,
+}
+
+/// The messages that the engine itself sends.
+pub(crate) struct Words {
+    pub acquaintance: Symbol,
+    pub straggler: Symbol,
 }
 
 /// Checks a library file as a scene that lists it would, and says what it holds.
@@ -140,6 +149,7 @@ impl Library {
 
         let mut symbols = Symbols::default();
         let standing = symbols.intern("standing");
+        let words = Words { acquaintance: symbols.intern("acquaintance"), straggler: symbols.intern("straggler") };
         let declared = parsed
             .values()
             .flat_map(|parsed| parsed.file.traits.iter().map(move |(name, file)| (&parsed.source, name, file)));
@@ -177,7 +187,14 @@ impl Library {
         let avoidance = compiler.problems.keep(avoidance);
         let (repertoire, symbols) = compiler.finish()?;
         let avoidance = avoidance.ok_or_else(|| Problem::new("the avoidance networks could not be loaded"))?;
+        let mut role_by_machine = vec![None; repertoire.machines().len()];
+        roles
+            .iter()
+            .zip(0..)
+            .for_each(|(role, number): (&Role, u32)| role_by_machine[role.machine as usize] = Some(number));
         Ok(Self {
+            words,
+            role_by_machine,
             registry,
             symbols,
             traits,
@@ -199,7 +216,18 @@ impl Library {
     }
 
     pub fn role_of(&self, machine: MachineId) -> Option<&Role> {
-        self.roles.iter().find(|role| role.machine == machine)
+        Some(&self.roles[(*self.role_by_machine.get(machine as usize)?)? as usize])
+    }
+
+    pub fn roles_noticing(&self, kind: Symbol) -> impl Iterator<Item = &Role> {
+        self.roles.iter().filter(move |role| role.notices.contains(&kind))
+    }
+
+    /// The number of the network with this name, if a behaviour consults it.
+    pub fn consulted(&self, name: &str) -> Result<usize, Problem> {
+        let asked = |consult: &Consult| self.networks.questions[consult.question as usize].network;
+        let names = self.consults.iter().map(|consult| self.networks.name(asked(consult)));
+        crate::scene::find(name, "network that a behaviour consults", names).map(|first| asked(&self.consults[first]))
     }
 
     /// Whether a machine carries out an instruction. Those come after all of the library's.

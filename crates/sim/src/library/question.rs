@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::path::Path;
 
 use indexmap::IndexMap;
-use passerby_belief::{Case, Input, Kind, Network, NodeId, Output, Program};
+use passerby_belief::{Case, Input, Kind, Network, Node, NodeId, Output, Program};
 use passerby_source::{Problem, Problems};
 
 use crate::Files;
@@ -23,6 +23,8 @@ pub(crate) struct Question {
     pub network: usize,
     pub asked: NodeId,
     pub inputs: Vec<Input>,
+    /// The nodes whose beliefs follow the answer.
+    also: Vec<NodeId>,
     pub program: Program,
 }
 
@@ -81,8 +83,32 @@ impl Networks {
         };
         let outputs: Vec<Output> = [output].into_iter().chain(also.iter().copied().map(Output::Belief)).collect();
         let program = Program::compile(self.network(network), &inputs, &outputs)?;
-        self.questions.push(Question { network, asked, inputs, program });
+        self.questions.push(Question { network, asked, inputs, also: also.to_vec(), program });
         Ok(self.questions.len() as u32 - 1)
+    }
+
+    /// Puts a question to another network, which must start with the same nodes and parameters.
+    pub fn ask_again(&mut self, question: u32, network: usize) -> Result<u32, Problem> {
+        let Question { network: usual, asked, ref inputs, ref also, .. } = self.questions[question as usize];
+        let (old, new) = (self.network(usual), self.network(network));
+        let shape = |node: &Node| (node.name().to_owned(), node.kind(), node.states().to_vec());
+        let lost_node =
+            old.nodes().iter().enumerate().find(|&(at, node)| new.nodes().get(at).map(shape) != Some(shape(node)));
+        let lost_parameter = old
+            .parameters()
+            .iter()
+            .enumerate()
+            .find(|&(at, known)| new.parameters().get(at).is_none_or(|own| own.name != known.name));
+        let links = |network: &Network| network.carried().iter().map(|link| (link.from, link.to)).collect::<Vec<_>>();
+        let lost = lost_node.map(|(_, node)| node.name()).or(lost_parameter.map(|(_, known)| &*known.name));
+        if let Some(name) = lost.or((links(old) != links(new)).then_some("previous")) {
+            let usual = self.name(usual);
+            return Err(Problem::new(format!(
+                "this does not have `{name}` as `{usual}` does, with its states and in its place"
+            ))
+            .hint(format!("start from a copy: `passerby net convert {usual} FILE.toml`")));
+        }
+        self.ask(network, asked, inputs.clone(), &also.clone())
     }
 
     /// The input slots of one call, by name.

@@ -39,6 +39,8 @@ pub(crate) struct Trait {
     pub range: [f64; 2],
     /// Makes it a name: one of these, or any if there are none.
     names: Option<Vec<Symbol>>,
+    /// Other traits, each with its weight.
+    follows: Vec<(usize, f32)>,
 }
 
 /// All traits in the order in which a person holds them, and where those are that the engine itself reads.
@@ -48,7 +50,7 @@ pub(crate) struct Traits {
     pub speed: usize,
     pub age: usize,
     pub haste: usize,
- pub flexible: usize,
+    pub flexible: usize,
     pub role: usize,
 }
 
@@ -73,6 +75,10 @@ impl Distribution {
             [None, None, Some(_), Some(_)] => Ok(Self::Uniform { min, max }),
             _ => Err(Problem::new(format!("`{name}` needs `mean` and `sd`, or `min` and `max`"))),
         }
+    }
+
+    pub fn is_fixed(&self) -> bool {
+        matches!(self, Self::Fixed(_))
     }
 
     pub fn draw(&self, random: &mut Random) -> f64 {
@@ -160,21 +166,39 @@ impl Trait {
 }
 
 impl Traits {
+    /// Shifts those of one person's traits that follow others, unless they are stated.
+    pub fn follow_personality(&self, own: &mut [f32], is_stated: impl Fn(usize) -> bool) {
+        for (index, declared) in
+            self.all.values().enumerate().filter(|(index, declared)| !declared.follows.is_empty() && !is_stated(*index))
+        {
+            let from_middle =
+                |other: usize| own[other] - self.all[other].range[0].midpoint(self.all[other].range[1]) as f32;
+            let shift: f32 = declared.follows.iter().map(|&(other, weight)| weight * from_middle(other)).sum();
+            own[index] = (own[index] + shift).clamp(declared.range[0] as f32, declared.range[1] as f32);
+        }
+    }
+
     /// A later declaration replaces an earlier one of the same name.
     pub fn declare<'a>(
         files: impl Iterator<Item = (&'a Source, &'a Spanned<String>, &'a TraitFile)>,
         registry: &Registry,
         symbols: &mut Symbols,
     ) -> Result<Self, Problems> {
-        let (mut all, mut problems) = (IndexMap::new(), Problems::default());
+        let (mut all, mut problems, mut last) = (IndexMap::new(), Problems::default(), IndexMap::new());
         for (source, key, file) in files {
+            last.insert(key.get_ref(), (source, file));
             let name = key.get_ref().as_str();
             let names = file
                 .names
                 .as_ref()
                 .map(|names| names.iter().map(|name| symbols.intern(&name.to_lowercase())).collect());
-            let mut declared =
-                Trait { visible: file.visible, default: None, range: file.range.unwrap_or([0.0, 1.0]), names };
+            let mut declared = Trait {
+                visible: file.visible,
+                default: None,
+                range: file.range.unwrap_or([0.0, 1.0]),
+                names,
+                follows: Vec::new(),
+            };
             let [min, max] = declared.range;
             let refuse = |cause: String| source.problem(key.span(), cause);
             match &file.default {
@@ -190,6 +214,20 @@ impl Traits {
                 None => problems.push(refuse(format!("the trait `{name}` needs a `default`"))),
             }
             all.insert(name.to_owned(), declared);
+        }
+        for (index, (source, file)) in last.into_values().enumerate() {
+            for (name, &weight) in &file.follows {
+                let other = crate::scene::find(name.get_ref(), "trait", all.keys().map(String::as_str)).and_then(
+                    |other| match [index, other]
+                        .iter()
+                        .any(|&either| all[either].is_name() || all[either].default.is_none())
+                    {
+                        true => Err(Problem::new("only a number with a default can follow, or be followed")),
+                        false => Ok((other, within(weight, "a weight", [-1e6, 1e6])? as f32)),
+                    },
+                );
+                all[index].follows.extend(problems.keep(other.map_err(|problem| locate(problem, source, name))));
+            }
         }
         let [speed, age, haste, flexible, role] = ["speed", "age", "haste", "flexible", "role"].map(|name| {
             let found = all.get_index_of(name).filter(|&index| all[index].is_name() == (name == "role"));

@@ -95,10 +95,7 @@ impl Host for Doer<'_> {
 
     fn rate(&mut self, action: MachineId) -> Option<f32> {
         let (view, library) = (&self.view, &self.view.scene.library);
-        match library
-            .agents
-            .ability(action, || Symbol(view.state.trait_of(view.scene, view.me(), library.traits.role) as u32))
-        {
+        match library.agents.ability(action, || view.state.role_of(view.scene, view.me())) {
             Ability::Nominal => Some(1.0),
             Ability::Rated(rates) => Some(rates.draw(&mut Random::new(view.random().to_bits(), 0, 0, 0)) as f32),
             Ability::Unable => None,
@@ -115,7 +112,7 @@ impl Host for Doer<'_> {
     }
 
     fn consult(&mut self, consult: u32, inputs: &[Value]) -> Option<u32> {
-        self.may_consult.then(|| self.outbox.ask(self.view.scene, consult, self.view.me(), self.goal, inputs) as u32)
+        self.may_consult.then(|| self.outbox.ask(&self.view, consult, self.goal, inputs) as u32)
     }
 
     fn answer(&mut self, ticket: u32, into: &mut [Value]) {
@@ -136,7 +133,7 @@ impl Host for Doer<'_> {
             }
             Report::Resumed { goal } => self.note(NoteKind::Resumed { goal }),
             Report::GoalEnded { goal, serial, topic, outcome } => {
-                self.request(Effect::Release { goal: serial });
+                self.request(Effect::Ended { goal: serial });
                 if self.view.directed {
                     self.request(Effect::Directed { machine: goal, outcome });
                 } else if topic != Value::Unknown {

@@ -1,10 +1,12 @@
 //! The cues and primitives that library files are written in. A program can add its own.
 
 mod bearings;
+mod company;
 mod cues;
 mod doer;
 mod handling;
 mod movement;
+mod reading;
 mod signs;
 mod things;
 mod uses;
@@ -56,6 +58,8 @@ impl Registry {
         handling::register(&mut registry);
         things::register(&mut registry);
         bearings::register(&mut registry);
+        reading::register(&mut registry);
+        company::register(&mut registry);
         registry
     }
 
@@ -68,7 +72,8 @@ impl Registry {
         result: Type,
         cue: impl Fn(&View, &[Value]) -> Option<Value> + Send + Sync + 'static,
     ) {
-        let signature = CueSignature { parameters: parameters.into(), result: result.into(), draws: false };
+        let signature =
+            CueSignature { parameters: parameters.into(), result: result.into(), draws: false, reveals: false };
         self.cues.insert(name.to_owned(), (signature, Box::new(cue)));
     }
 
@@ -82,6 +87,18 @@ impl Registry {
     ) {
         self.add_cue(name, parameters, result, cue);
         self.cues[name].0.draws = true;
+    }
+
+    /// As [`add_cue`](Self::add_cue), for one that tells what no mind can know. Only a consult's `truth` may use it.
+    pub fn add_true_cue(
+        &mut self,
+        name: &str,
+        parameters: &[Type],
+        result: Type,
+        cue: impl Fn(&View, &[Value]) -> Option<Value> + Send + Sync + 'static,
+    ) {
+        self.add_cue(name, parameters, result, cue);
+        self.cues[name].0.reveals = true;
     }
 
     /// Adds a primitive, or replaces the one of that name.
@@ -117,12 +134,13 @@ impl Registry {
         kinds: &Kinds,
         board: &IndexMap<String, (Value, Type)>,
     ) -> Vocabulary {
-        let plain = |parameters, result: Type| CueSignature { parameters, result: result.into(), draws: false };
+        let plain =
+            |parameters, result: Type| CueSignature { parameters, result: result.into(), draws: false, reveals: false };
         let of_states = kinds.states.iter().map(|(name, &ty)| (name.clone(), plain(vec![Type::Object], ty)));
         let of_board = board.iter().map(|(name, &(_, ty))| (format!("board.{name}"), plain(Vec::new(), ty)));
         let of_traits = traits.all.iter().map(|(name, declared)| {
             let parameters = vec![if declared.visible { Type::Person } else { Type::Me }];
-            (name.clone(), CueSignature { parameters, result: declared.typed(), draws: false })
+            (name.clone(), CueSignature { parameters, result: declared.typed(), draws: false, reveals: false })
         });
         Vocabulary {
             settable: self.cues.len() as u32..u32::MAX,

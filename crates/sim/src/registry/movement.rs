@@ -2,7 +2,7 @@
 
 use passerby_action::Type::{Name, Number, Target};
 use passerby_action::{Channels, NEVER, PrimitiveRun, Progress, Tick, Value};
-use passerby_space::route::Footing;
+
 use passerby_space::walking::TOP_SPEED;
 
 use super::view::spot_value;
@@ -11,8 +11,6 @@ use crate::{Body, Course, Focus};
 
 /// Ticks between looks at where a target is, and whether the way to it is straight.
 const STEERING: Tick = 5;
-/// The least distance that can be asked for, in metres. Closer than this, a body would overshoot.
-const CLOSEST: f32 = 0.15;
 /// Someone within this many more metres who has made no progress for this many ticks settles for where they are.
 const NEAR_ENOUGH: (f32, Tick) = (1.0, 15);
 /// Ticks without progress after which going to a point fails. Going to a place never does.
@@ -91,27 +89,18 @@ impl Go {
         let speed = (run.arguments[1].number().filter(|&speed| speed > 0.0).ok_or("the speed is not above 0")? as f32
             * run.manner.tempo())
         .min(TOP_SPEED);
-        let surface = view.surface(walker.spot());
-        let from = surface.mesh.follow(walker.triangle, walker.motion.at, &surface.walls);
-        let island = surface.mesh.island(from.triangle);
         if let Value::Place(place) = run.arguments[0] {
+            let surface = view.surface(walker.spot());
+            let island =
+                surface.mesh.island(surface.mesh.follow(walker.triangle, walker.motion.at, &surface.walls).triangle);
             return ground
                 .reaches(walker.surface, island, place)
                 .then_some(Course::Place { place, speed })
                 .ok_or("there is no way there");
         }
         let spot = view.locate(run.memory[0]).ok_or("they do not know where it is")?;
-        let reached = |aim: &Footing| {
-            let there = (spot.surface, view.surface(spot).mesh.island(aim.triangle));
-            there == (walker.surface, island)
-                || ground.site.islands_reaching([there]).contains(&(walker.surface, island))
-        };
-        let aim = ground.footing(spot).filter(reached).ok_or("there is no way there")?;
-        let straight = spot.surface == walker.surface
-            && surface.mesh.straight_between(from, aim)
-            && view.index.routing.no_door_between(walker.spot(), aim.at);
-        let within = (run.arguments[2].number().unwrap_or(0.0) as f32).max(CLOSEST);
-        Ok(Course::Point { surface: spot.surface, aim, straight, within, speed })
+        let within = run.arguments[2].number().unwrap_or(0.0) as f32;
+        view.index.course_to(view.scene, walker, spot, within, speed).ok_or("there is no way there")
     }
 }
 

@@ -1,7 +1,7 @@
 //! Primitives that reach other people and events.
 
 use passerby_action::Type::{Event, Name, Number, Target};
-use passerby_action::{Channels, PrimitiveRun, Progress, Tick, Value};
+use passerby_action::{Channels, PrimitiveRun, Progress, Symbol, Tick, Value};
 
 use super::{Doer, Registry};
 use crate::NoteKind;
@@ -24,9 +24,9 @@ pub(super) fn register(registry: &mut Registry) {
     registry.add_primitive("leave_place", &[], Channels::NONE, leave_place);
 }
 
-const UNKNOWN: Progress = Progress::Failed("one of its arguments is unknown");
+pub(super) const UNKNOWN: Progress = Progress::Failed("one of its arguments is unknown");
 
-fn metres(range: f64) -> f32 {
+pub(super) fn metres(range: f64) -> f32 {
     range.min(FARTHEST) as f32
 }
 
@@ -38,6 +38,10 @@ fn speak(doer: &mut Doer, run: &mut PrimitiveRun) -> Progress {
         doer.signal(kind, Sense::Speech(words), metres(range), event.event());
         doer.note(NoteKind::Said { kind, words });
     }
+    time_to_say(doer, run, words)
+}
+
+pub(super) fn time_to_say(doer: &Doer, run: &PrimitiveRun, words: Symbol) -> Progress {
     let end = run.started
         + BREATH
         + (doer.view.index.script.symbols.text(words).len() as f32 / (BYTES_PER_TICK * run.manner.tempo())) as Tick;

@@ -23,6 +23,8 @@ pub struct View<'a> {
     pub(crate) directed: bool,
     /// What the next random number is for.
     pub(crate) purpose: Cell<u64>,
+    /// The last person whom they tried to make out, and whether they could.
+    pub(super) made_out: Cell<(u32, bool)>,
 }
 
 pub(crate) fn spot_value(Spot { surface, at }: Spot) -> Value {
@@ -40,6 +42,7 @@ impl<'a> View<'a> {
             goal: None,
             directed: false,
             purpose: purpose.into(),
+            made_out: Cell::new((me, false)),
         }
     }
 
@@ -59,7 +62,11 @@ impl<'a> View<'a> {
     /// A number from 0 up to 1 that depends only on the seed, the person, the tick and what is asking.
     pub fn random(&self) -> f64 {
         let purpose = self.purpose.replace(self.purpose.get().wrapping_add(1 << 40));
-        Random::new(self.state.seed, self.scene.members()[self.me as usize].key, self.now(), purpose).uniform()
+        Random::new(self.state.seed, self.key(), self.now(), purpose).uniform()
+    }
+
+    pub(super) fn key(&self) -> u64 {
+        self.scene.members()[self.me as usize].key
     }
 
     /// Whether `spot` is in range and no wall hides it, whichever way they are looking.

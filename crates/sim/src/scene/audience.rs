@@ -3,11 +3,12 @@
 use std::collections::BTreeSet;
 
 use passerby_action::english::{Entity, KindOfObject, Names};
+use passerby_action::file::{Code, CodeList};
 use passerby_action::{Symbol, Value};
-use passerby_source::Problem;
+use passerby_source::{Problem, Problems, Source, Spanned};
 
 use crate::Scene;
-use crate::library::Distribution;
+use crate::library::{Distribution, locate};
 
 const EVERYONE: [&str; 2] = ["everyone", "everybody"];
 
@@ -37,6 +38,13 @@ impl Audience {
                 .suggest(name, scene.names().audience_names())
         };
         scene.names().audience(name).map(|number| Self::numbered(number, scene)).ok_or_else(unknown)
+    }
+
+    pub fn all_named(source: &Source, names: &CodeList, scene: &Scene) -> Result<Vec<Self>, Problems> {
+        let named = |name: &Code| {
+            Self::named(name.text(), scene).map_err(|problem| locate(problem, source, &Spanned::new(name.span(), ())))
+        };
+        names.0.iter().map(named).collect()
     }
 
     pub fn includes(self, person: u32, role: Symbol, scene: &Scene) -> bool {

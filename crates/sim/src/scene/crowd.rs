@@ -9,6 +9,7 @@ use super::drawn::STARTS;
 use super::file::{Choose, CrowdFile, SceneFile, TraitValues};
 use super::ground::find;
 use super::starts::{Origin, check_start_areas};
+use super::ties::{self, Tie, USUAL_LIKING};
 use super::timetable::Timetable;
 use super::{Ground, MAX_SECONDS, people_file, repeated};
 use crate::Files;
@@ -18,6 +19,9 @@ use crate::random::{Random, hash};
 /// The most people in one scene, over its whole length.
 pub const MAX_PEOPLE: usize = 5_000_000;
 
+/// At 8 bytes each.
+const MOST_TIES: f64 = 2e8;
+
 /// One person of the scene.
 #[derive(Debug)]
 pub struct Member {
@@ -26,9 +30,14 @@ pub struct Member {
     pub(crate) key: u64,
     pub(crate) crowd: usize,
     pub(crate) given: Option<Box<Given>>,
+    pub(crate) group: Option<u32>,
 }
 
 impl Member {
+    pub(crate) fn given_goal(&self) -> Option<u32> {
+        self.given.as_ref()?.goal
+    }
+
     /// What the people file says that they look like: a path, or a name from the scene's `bodies`.
     pub fn character(&self) -> Option<&str> {
         self.given.as_ref()?.character.as_deref()
@@ -44,6 +53,7 @@ pub(crate) struct Given {
     pub goal: Option<u32>,
     pub traits: Vec<(usize, f32)>,
     pub character: Option<String>,
+    pub group: Option<String>,
 }
 
 #[derive(Debug)]
@@ -57,8 +67,12 @@ pub(crate) struct Crowd {
     pub entry_time: Distribution,
     /// Its times are added to the entry time.
     pub timetable: Option<Timetable>,
-    /// For each trait of the library.
+    /// For each trait of the library, and whether it is the scene that gives it.
     pub traits: Vec<Option<Distribution>>,
+    pub stated: Vec<bool>,
+    /// How many of the crowd each knows on average, and how much they like them.
+    pub acquaintances: f64,
+    pub liking: Distribution,
     /// For each behaviour of the library.
     pub behaviours: Vec<bool>,
     pub avoids: bool,
@@ -69,6 +83,8 @@ pub(crate) struct Crowd {
 pub(crate) struct Cast {
     pub crowds: Vec<Crowd>,
     pub members: Vec<Member>,
+    pub groups: Vec<Vec<u32>>,
+    pub ties: Vec<Tie>,
 }
 
 impl Crowd {
@@ -104,13 +120,27 @@ impl Cast {
         let declared = loader.library.traits.all.values().map(|declared| declared.default.clone()).collect();
         let defaults = loader.traits(&file.traits, declared);
         let mut cast = Self::default();
+        let (for_all, mut drawn_ties) = (&file.traits, 0.0);
         for file in &file.crowd {
             let mut crowd = loader.crowd(file, defaults.clone());
+            let names = loader.library.traits.all.keys();
+            crowd.stated =
+                names.map(|name| for_all.keys().chain(file.traits.keys()).any(|key| key.get_ref() == name)).collect();
             let members = Timetable::load(source, file, duration).and_then(|timetable| {
                 crowd.timetable = timetable;
                 loader.members(file, &crowd, &cast, files)
             });
+            let first = cast.members.len();
             cast.members.extend(loader.problems.keep(members).unwrap_or_default());
+            loader.problems.keep(cast.form_groups(source, file, first));
+            let count = (cast.members.len() - first) as f64;
+            drawn_ties += count * crowd.acquaintances.min(count);
+            if let Some(given) = file.acquaintances.as_ref().filter(|_| drawn_ties > MOST_TIES) {
+                loader.problems.push(source.problem(
+                    given.span(),
+                    format!("people times their acquaintances may come to {MOST_TIES} in a scene"),
+                ));
+            }
             cast.crowds.push(crowd);
         }
 
@@ -123,7 +153,9 @@ impl Cast {
                 format!("`{}` is in this crowd and also in `{}`", twins[0].name, cast.crowds[twins[0].crowd].name);
             loader.problems.push(source.problem(file.crowd[twins[1].crowd].name.span(), cause));
         }
-        loader.problems.or(cast)
+        loader.problems.or(())?;
+        cast.ties = ties::load(source, file, files, &cast)?;
+        Ok(cast)
     }
 
     pub fn find(&self, name: &str) -> Result<u32, Problem> {
@@ -203,14 +235,14 @@ impl Loader<'_> {
             .flat_map(|(behaviour, _)| behaviour.remembers.clone())
             .collect();
 
-        if let Some(count) = &file.acquaintances
-            && self.keep(within(*count.get_ref(), "acquaintances", [0.0, 1e4]), count).is_some_and(|count| count > 0.0)
-        {
-            self.notices.push(format!(
-                "`acquaintances` of `{}` has no effect: no behaviour yet depends on who knows whom",
-                file.name
-            ));
-        }
+        let acquaintances = file
+            .acquaintances
+            .as_ref()
+            .and_then(|count| self.keep(within(*count.get_ref(), "acquaintances", [0.0, 1e4]), count));
+        let liking = file
+            .liking
+            .as_ref()
+            .and_then(|liking| self.keep(Distribution::numeric(liking.get_ref(), "liking", [0.0, 1.0]), liking));
         let entry_time = file
             .entry_time
             .as_ref()
@@ -224,6 +256,9 @@ impl Loader<'_> {
             entry_time: entry_time.unwrap_or(Distribution::Fixed(0.0)),
             timetable: None,
             traits: self.traits(&file.traits, defaults),
+            stated: Vec::new(),
+            acquaintances: acquaintances.unwrap_or(0.0),
+            liking: liking.unwrap_or(Distribution::Normal { mean: USUAL_LIKING, sd: 0.2, range: [0.1, 1.0] }),
             avoids: has(behaviours.len()),
             behaviours,
             remembers,
@@ -239,7 +274,8 @@ impl Loader<'_> {
     ) -> Result<Vec<Member>, Problems> {
         let refuse = |cause: String| self.source.problem(file.name.span(), cause);
         let room = MAX_PEOPLE - cast.members.len();
-        let member = |name: String, given| Member { key: hash(&name), name, crowd: cast.crowds.len(), given };
+        let member =
+            |name: String, given| Member { key: hash(&name), name, crowd: cast.crowds.len(), given, group: None };
         let timetabled = crowd.timetable.as_ref().map(|timetable| Spanned::new(file.name.span(), timetable.count));
         let members: Vec<Member> = match (timetabled.as_ref().or(file.count.as_ref()), &file.people) {
             (Some(count), None) if *count.get_ref() > room as u64 => {
@@ -253,7 +289,7 @@ impl Loader<'_> {
             }
             (None, Some(path)) => {
                 let table = files.beside_scene(path.get_ref()).map_err(|problem| locate(problem, self.source, path))?;
-                let rows = people_file::read(&table, Some((crowd, self.ground)), room, self.library, self.notices)?;
+                let rows = people_file::read(&table, Some((crowd, self.ground)), room, self.library)?;
                 rows.into_iter().map(|(name, given)| member(name, Some(Box::new(given)))).collect()
             }
             _ => {

@@ -41,6 +41,11 @@ pub(super) struct SceneFile {
     pub lift: Vec<LiftFile>,
     pub door: Vec<DoorFile>,
     pub crowd: Vec<CrowdFile>,
+    pub tie: Vec<super::ties::TieFile>,
+    /// A CSV file with the columns `person`, `knows` and `liking`.
+    pub ties: Option<Name>,
+    pub tables: Vec<super::tables::TablesFile>,
+    pub perception: super::perception::PerceptionFile,
     pub event: Vec<EventFile>,
     pub object: Vec<super::objects::ObjectFile>,
     pub start: Vec<super::outset::StartFile>,
@@ -109,7 +114,14 @@ pub(super) struct CrowdFile {
     pub rate: Option<Spanned<f64>>,
     #[serde(default)]
     pub timetable: Vec<Spanned<WaveFile>>,
+    /// How many of this crowd each person knows, on average.
     pub acquaintances: Option<Spanned<f64>>,
+    /// How much they like them.
+    #[schemars(with = "Option<crate::schema::Drawn>")]
+    pub liking: Option<Spanned<toml::Value>>,
+    /// A weight for each size of group, such as { 1 = 5, 2 = 3 }.
+    #[serde(default)]
+    pub groups: Named<Spanned<f64>>,
     pub behaviours: Option<CodeList>,
     #[serde(default)]
     #[schemars(with = "crate::schema::Traits")]

@@ -8,14 +8,19 @@ mod drawn;
 mod events;
 mod file;
 mod ground;
+mod groups;
 mod joins;
 mod measures;
 mod objects;
 mod outset;
 mod people_file;
+mod perception;
 mod regions;
 mod script;
+mod sheet;
 mod starts;
+mod tables;
+mod ties;
 mod timetable;
 
 use std::path::Path;
@@ -41,7 +46,9 @@ pub use self::measures::{Mark, Marking, Measure, Subject};
 pub(crate) use self::objects::{Change, Doorway, Furniture};
 pub(crate) use self::outset::{Belonging, Start};
 pub use self::people_file::check_people_file;
+use self::perception::Perception;
 pub(crate) use self::script::{Order, Pin, Script};
+use self::tables::OwnTables;
 pub(crate) use self::timetable::Timetable;
 use crate::library::{Library, Networks, locate, within};
 use crate::{Files, Registry};
@@ -70,6 +77,8 @@ pub struct Scene {
     pub(crate) events: Vec<Scheduled>,
     pub(crate) furniture: Furniture,
     pub(crate) starts: Vec<Start>,
+    pub(crate) perception: Perception,
+    own_tables: Vec<OwnTables>,
     pub(crate) script: Script,
     names: OnceLock<Names>,
     measures: Vec<Measure>,
@@ -101,6 +110,7 @@ impl Scene {
         let furniture =
             problems.keep(Furniture::load(&source, &file.object, &mut ground, &mut library)).unwrap_or_default();
         let warm_up = file.warm_up.as_ref().and_then(|time| problems.keep(seconds(&source, time, "warm_up")));
+        let perception = problems.keep(Perception::load(&source, &file.perception)).unwrap_or_default();
         let mut scene = problems.or(Self {
             title: file.title.clone().unwrap_or_else(|| {
                 Path::new(source.name()).file_stem().unwrap_or_default().to_string_lossy().into_owned()
@@ -119,6 +129,8 @@ impl Scene {
             furniture,
             warm_up: warm_up.unwrap_or(0.0),
             starts: Vec::new(),
+            perception,
+            own_tables: Vec::new(),
             script: Script::default(),
             names: OnceLock::new(),
         })?;
@@ -133,6 +145,11 @@ impl Scene {
             .start
             .iter()
             .filter_map(|start| problems.keep(Start::load(&source, start, &mut scene, &mut seated)))
+            .collect();
+        scene.own_tables = file
+            .tables
+            .iter()
+            .filter_map(|tables| problems.keep(OwnTables::load(&source, tables, &mut scene)))
             .collect();
         scene.script = problems.keep(Script::load(&source, &file.direction, &file.pin, &scene)).unwrap_or_default();
         problems.or(scene)

@@ -3,23 +3,21 @@
 use std::collections::HashSet;
 use std::path::Path;
 
-use passerby_source::{Problem, Problems, Row, Source, Table};
+use passerby_source::{Problem, Problems, Source};
 use passerby_space::Spot;
 use passerby_space::route::Footing;
 
 use super::crowd::{Crowd, Given};
+use super::sheet::{Cells, Sheet};
 use super::starts::unreachable_goal;
 use super::{Ground, MAX_PEOPLE, MAX_SECONDS};
-use crate::library::{Library, Networks, within};
+use crate::library::{Library, Networks};
 use crate::{Files, Registry};
 
-const COLUMNS: [&str; 8] = ["id", "x", "y", "level", "heading", "entry_time", "goal", "character"];
-/// Accepted, but nothing reads them.
-const IDLE_COLUMNS: [&str; 1] = ["group"];
+/// The first three must be there.
+const COLUMNS: [&str; 9] = ["id", "x", "y", "level", "heading", "entry_time", "goal", "character", "group"];
 /// A start this many metres outside the floor is taken to be on its edge.
 const ROUNDING: f32 = 0.01;
-/// Reading stops after this many problems.
-const MOST_PROBLEMS: usize = 1000;
 
 const FOOTER: &str = "every row under the header is a person; empty cells for `x` and `y` give a drawn start";
 
@@ -28,16 +26,11 @@ fn is_total(id: &str) -> bool {
     ["total", "sum", "count"].iter().any(|word| first_word.eq_ignore_ascii_case(word))
 }
 
-/// `Entry time` is `entry_time`.
-fn column_name(heading: &str) -> String {
-    heading.to_lowercase().replace([' ', '-'], "_")
-}
-
 /// Checks what can be checked of a people file without its scene, and says what it holds.
 pub fn check_people_file(source: &Source, registry: Registry) -> Result<String, Problems> {
     let mut files = Files::in_folder(Source::new("", ""), Path::new(""));
     let mut library = Library::load(&mut files, Vec::new(), Networks::default(), registry)?;
-    let people = read(source, None, MAX_PEOPLE, &mut library, &mut Vec::new())?;
+    let people = read(source, None, MAX_PEOPLE, &mut library)?;
     Ok(format!(
         "a people file. People: {}. Their positions and goals are checked with the scene that names it.",
         people.len()
@@ -50,88 +43,26 @@ pub(super) fn read(
     scene: Option<(&Crowd, &Ground)>,
     room: usize,
     library: &mut Library,
-    notices: &mut Vec<String>,
 ) -> Result<Vec<(String, Given)>, Problems> {
-    let known: Vec<String> = COLUMNS
-        .iter()
-        .chain(&IDLE_COLUMNS)
-        .map(|name| name.to_string())
-        .chain(library.traits.all.keys().cloned())
-        .collect();
-    let table = Table::read(source, |heading| known.contains(&column_name(heading)))?;
-    let columns: Vec<String> = table.header().cells().map(column_name).collect();
-
-    let mut problems = Problems::default();
-    let in_header = |cause: String| table.problem(table.header(), cause);
-    for (index, name) in columns.iter().enumerate().filter(|(_, name)| !name.is_empty() && !name.starts_with('#')) {
-        if !known.contains(name) {
-            let problem = in_header(format!("unknown column `{}`", table.header().cell(index)));
-            problems
-                .push(problem.hint("a column of remarks needs a heading that starts with `#`").suggest(name, &known));
-        } else if columns[..index].contains(name) {
-            problems.push(in_header(format!("there are two columns called `{name}`")));
-        } else if IDLE_COLUMNS.contains(&name.as_str()) {
-            notices.push(format!("the column `{name}` of {} has no effect: nothing reads it yet", source.name()));
+    let known: Vec<&str> = COLUMNS.into_iter().chain(library.traits.all.keys().map(String::as_str)).collect();
+    let mut names = HashSet::new();
+    Sheet::read(source, &known, 3)?.each_row(|cells| match cells.required("id")? {
+        name if cells.stops_before("x") || cells.stops_before("y") => {
+            Err(Problem::new(format!("the row `{name}` stops before its `x` and `y`")).hint(FOOTER))
         }
-    }
-    for name in ["id", "x", "y"].into_iter().filter(|name| !columns.iter().any(|column| column == name)) {
-        problems.push(in_header(format!("the column `{name}` is missing")));
-    }
-    problems.clone().or(())?;
-
-    let (mut people, mut names) = (Vec::new(), HashSet::new());
-    for row in table.rows() {
-        let person = row.and_then(|row| {
-            let cells = Cells { table: &table, row: &row, columns: &columns };
-            let person = match cells.text("id") {
-                None => Err(Problem::new("the `id` is empty")),
-                Some(name) if ["x", "y"].iter().any(|column| cells.position(column) >= Some(row.cells().count())) => {
-                    Err(Problem::new(format!("the row `{name}` stops before its `x` and `y`")).hint(FOOTER))
-                }
-                Some(name) if cells.text("x").is_none() && is_total(name) => {
-                    Err(Problem::new(format!("the row `{name}` looks like a total, not a person")).hint(FOOTER))
-                }
-                Some(_) if people.len() == room => {
-                    Err(Problem::new(format!("a scene may have at most {MAX_PEOPLE} people")))
-                }
-                Some(name) if !names.insert(name.to_owned()) => {
-                    Err(Problem::new(format!("the id `{name}` is used twice")))
-                }
-                Some(name) => cells.given(scene, library).map(|given| (name.to_owned(), given)),
-            };
-            person.map_err(|problem| table.problem(&row, problem.cause).hint(problem.hint))
-        });
-        people.extend(problems.keep(person));
-        if problems.0.len() >= MOST_PROBLEMS {
-            break;
+        name if cells.text("x").is_none() && is_total(name) => {
+            Err(Problem::new(format!("the row `{name}` looks like a total, not a person")).hint(FOOTER))
         }
-    }
-    problems.or(people)
-}
-
-struct Cells<'a> {
-    table: &'a Table,
-    row: &'a Row,
-    columns: &'a [String],
+        _ if names.len() == room => Err(Problem::new(format!("a scene may have at most {MAX_PEOPLE} people"))),
+        name if !names.insert(name.to_owned()) => Err(Problem::new(format!("the id `{name}` is used twice"))),
+        name => cells.given(scene, library).map(|given| (name.to_owned(), given)),
+    })
 }
 
 impl Cells<'_> {
-    fn position(&self, name: &str) -> Option<usize> {
-        self.columns.iter().position(|column| column == name)
-    }
-
-    fn text(&self, name: &str) -> Option<&str> {
-        self.position(name).map(|column| self.row.cell(column)).filter(|cell| !cell.is_empty())
-    }
-
-    fn number(&self, name: &str, range: [f64; 2]) -> Result<Option<f64>, Problem> {
-        let number = self.position(name).map_or(Ok(None), |column| self.table.number(self.row, column))?;
-        number.map(|number| within(number, name, range)).transpose()
-    }
-
     fn given(&self, scene: Option<(&Crowd, &Ground)>, library: &mut Library) -> Result<Given, Problem> {
         let mut traits = Vec::new();
-        for name in self.columns {
+        for name in &self.sheet.columns {
             if let (Some((index, _, declared)), Some(cell)) = (library.traits.all.get_full(name), self.text(name)) {
                 let value = match declared.is_name() {
                     true => Some(declared.name(cell, name, &mut library.symbols)?),
@@ -154,7 +85,8 @@ impl Cells<'_> {
                 return Err(unreachable_goal("this person's goal cannot be reached from their start".into()));
             }
         }
-        Ok(Given { start, heading, entry_time, goal, traits, character: self.text("character").map(str::to_owned) })
+        let [character, group] = ["character", "group"].map(|name| self.text(name).map(str::to_owned));
+        Ok(Given { start, heading, entry_time, goal, traits, character, group })
     }
 
     fn point(&self) -> Result<Option<[f64; 2]>, Problem> {

@@ -93,11 +93,7 @@ impl Script {
     }
 
     fn direct(&mut self, source: &Source, file: &DirectionFile, scene: &Scene) -> Result<(), Problems> {
-        let who = file.who.0.iter().map(|name| {
-            Audience::named(name.text(), scene)
-                .map_err(|problem| locate(problem, source, &Spanned::new(name.span(), ())))
-        });
-        let who = who.collect::<Result<_, _>>()?;
+        let who = Audience::all_named(source, &file.who, scene)?;
         let at = file.at.as_ref().map(|at| seconds(source, at, "at")).transpose()?;
         let urgency = file.urgency.as_ref().map(|given| {
             within(*given.get_ref(), "urgency", [0.0, 100.0]).map_err(|problem| locate(problem, source, given))
@@ -145,10 +141,8 @@ impl Script {
         let (library, networks) = (&scene.library, &scene.library.networks);
         let person = scene.person(file.person.get_ref()).map_err(|problem| locate(problem, source, &file.person))?;
         let asked = |consult: &crate::library::Consult| networks.questions[consult.question as usize].network;
-        let names = library.consults.iter().map(|consult| networks.name(asked(consult)));
-        let first = find(file.network.get_ref(), "network that a behaviour consults", names)
-            .map_err(|problem| locate(problem, source, &file.network))?;
-        let network = asked(&library.consults[first]);
+        let network =
+            library.consulted(file.network.get_ref()).map_err(|problem| locate(problem, source, &file.network))?;
         let consults = library.consults.iter().filter(|consult| asked(consult) == network);
         let choices: Vec<&str> =
             consults.flat_map(|consult| &consult.states).map(|&state| library.symbols.text(state)).collect();

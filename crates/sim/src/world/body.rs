@@ -6,6 +6,7 @@ use passerby_space::walking::{Motion, Outward};
 use passerby_space::{Spot, Vec2};
 use serde::{Deserialize, Serialize};
 
+use super::Bond;
 use super::queueing::Queueing;
 use crate::avoidance::Avoiding;
 
@@ -43,6 +44,7 @@ pub struct Body {
     /// Metres of extra room that it takes up.
     pub girth: f32,
     pub gesture: Option<Symbol>,
+    pub bond: Option<Bond>,
     /// The most urgent goal has the last word on each quality.
     #[serde(default)]
     pub manner: Manner,
@@ -56,6 +58,7 @@ impl Body {
             posture: standing,
             girth: 0.0,
             gesture: None,
+            bond: None,
             manner: Manner::default(),
         }
     }
@@ -64,6 +67,10 @@ impl Body {
 impl Course {
     pub(crate) fn is_going(self) -> bool {
         matches!(self, Self::Place { .. } | Self::Point { .. })
+    }
+
+    pub(crate) fn speed(self) -> Option<f32> {
+        if let Self::Place { speed, .. } | Self::Point { speed, .. } = self { Some(speed) } else { None }
     }
 
     /// Whether progress along one is progress along the other.
@@ -97,6 +104,8 @@ pub(crate) struct Walker {
     pub startled_until: Tick,
     /// When their mind runs next.
     pub wake: Tick,
+    /// When they next look round for those they know.
+    pub looks_round: Tick,
     pub avoiding: Avoiding,
     /// The least way left to a point so far, and when that last fell noticeably.
     pub closest: f32,

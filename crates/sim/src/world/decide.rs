@@ -9,9 +9,9 @@ use passerby_action::{Agenda, MachineId, NEVER, Outcome, Symbol, Tick, Value};
 use passerby_belief::{Batch, Kind, LANES};
 
 use super::state::remember;
-use super::{Body, Course, Handling, Index, Request, Signal, State, Tally, World};
-use crate::scene::Script;
-use crate::{DecisionEntry, Doer, Journal, NoteKind, Scene, View};
+use super::{Body, Course, Handling, Index, Intent, Request, Signal, State, Tally, World};
+
+use crate::{DecisionEntry, Doer, Journal, NoteEntry, NoteKind, Scene, View};
 
 /// Consults in a chain that one tick can answer. A longer chain goes on in the next.
 const WAVES: u32 = 6;
@@ -24,6 +24,9 @@ pub(crate) enum Effect {
     Signal(Signal),
     Request(Request),
     Release { goal: u32 },
+    Ended { goal: u32 },
+    Intend(Intent),
+    Meet { other: u32 },
     Mark { event: u32, mark: Symbol },
     Played { role: MachineId, topic: Value },
     Handle(Handling),
@@ -34,6 +37,7 @@ pub(crate) enum Effect {
 #[derive(Clone, Copy, Debug)]
 struct Asked {
     consult: u32,
+    question: u32,
     person: u32,
     goal: MachineId,
     /// Where its inputs start among the outbox's values. The answer follows them.
@@ -53,12 +57,18 @@ pub(crate) struct Outbox {
 
 impl Outbox {
     /// Queues a consult, and returns where in `values` its answer will be.
-    pub fn ask(&mut self, scene: &Scene, consult: u32, person: u32, goal: MachineId, values: &[Value]) -> usize {
+    pub fn ask(&mut self, view: &View, consult: u32, goal: MachineId, values: &[Value]) -> usize {
+        let (scene, person) = (view.scene, view.me());
         let (inputs, answer) = (self.values.len(), self.values.len() + values.len());
         self.values.extend(values);
-        let question = &scene.library.networks.questions[scene.library.consults[consult as usize].question as usize];
-        self.values.resize(answer + 1 + question.program.output_slots(), Value::Unknown);
-        self.asked.push(Asked { consult, person, goal, inputs, answer });
+        let question = scene.question_of(scene.library.consults[consult as usize].question, person, || {
+            view.state.role_of(scene, person)
+        });
+        self.values.resize(
+            answer + 1 + scene.library.networks.questions[question as usize].program.output_slots(),
+            Value::Unknown,
+        );
+        self.asked.push(Asked { consult, question, person, goal, inputs, answer });
         answer
     }
 }
@@ -178,6 +188,14 @@ impl World {
             Effect::Signal(signal) => self.state.signals.push(signal),
             Effect::Request(request) => self.requests.push(request),
             Effect::Release { goal } => self.release_place(person, goal),
+            Effect::Ended { goal } => {
+                self.release_place(person, goal);
+                self.state.memories[person as usize].intents.retain(|intent| intent.goal != goal);
+            }
+            Effect::Intend(new) => remember(&mut self.state.memories[person as usize].intents, new, |old| {
+                (old.goal, old.towards, old.name.is_some()) == (new.goal, new.towards, new.name.is_some())
+            }),
+            Effect::Meet { other } => self.meet(person, other),
             Effect::Handle(handling) => self.handle(person, handling),
             Effect::Directed { machine, outcome } => self.end_direction(person, machine, outcome),
             Effect::Mark { event, mark } => {
@@ -231,7 +249,7 @@ impl Desk {
             if self.outbox.asked.is_empty() {
                 break;
             }
-            self.answer(scene, &index.script, state.tick, simd);
+            self.answer(scene, state, index, simd);
         }
         for Thinker { person, agenda, body, activity, .. } in group {
             let view = View::new(scene, state, index, *person, 0);
@@ -249,22 +267,28 @@ impl Desk {
     }
 
     /// Answers the queued consults, a batch for each network.
-    fn answer(&mut self, scene: &Scene, script: &Script, tick: Tick, simd: Level) {
+    fn answer(&mut self, scene: &Scene, state: &State, index: &Index, simd: Level) {
+        let (script, tick) = (&index.script, state.tick);
         let Outbox { asked, values, journal, .. } = &mut self.outbox;
-        asked.sort_by_key(|asked| asked.consult);
-        for calls in asked.chunk_by(|a, b| a.consult == b.consult).flat_map(|calls| calls.chunks(LANES)) {
+        asked.sort_by_key(|asked| (asked.consult, asked.question));
+        for calls in asked
+            .chunk_by(|a, b| (a.consult, a.question) == (b.consult, b.question))
+            .flat_map(|calls| calls.chunks(LANES))
+        {
             let consult = &scene.library.consults[calls[0].consult as usize];
-            let question = &scene.library.networks.questions[consult.question as usize];
-            let batch = self.batches[consult.question as usize].get_or_insert_with(|| Batch::new(&question.program));
+            let number = calls[0].question as usize;
+            let [question, usual] =
+                [number, consult.question as usize].map(|number| &scene.library.networks.questions[number]);
+            let batch = self.batches[number].get_or_insert_with(|| Batch::new(&question.program));
             for (lane, call) in calls.iter().enumerate() {
                 consult.fill(question, &values[call.inputs..call.answer], batch, lane);
             }
             batch.run(&question.program, calls.len(), simd);
-            self.tally.consults[consult.question as usize] += calls.len() as u64;
+            self.tally.consults[number] += calls.len() as u64;
 
             // Impossible evidence leaves the answer unknown.
-            for (lane, &Asked { person, goal, answer, .. }) in calls.iter().enumerate() {
-                let pinned = script.pinned(person, question.network, tick);
+            for (lane, &Asked { person, goal, inputs, answer, .. }) in calls.iter().enumerate() {
+                let pinned = script.pinned(person, usual.network, tick);
                 let pinned = pinned.and_then(|pinned| consult.states.iter().position(|&state| state == pinned));
                 let choice = pinned.or_else(|| batch.possible(lane).then(|| batch.best(question.answer(), lane)));
                 if let Some(choice) = choice {
@@ -280,13 +304,31 @@ impl Desk {
                     let beliefs = values[answer + 1..][..consult.states.len()].iter_mut().enumerate();
                     beliefs.for_each(|(state, belief)| *belief = f64::from(Some(state) == pinned).into());
                 }
+                let (truth, about) = consult.truth(&values[inputs..answer]);
+                truth
+                    .zip(choice)
+                    .into_iter()
+                    .for_each(|(truth, choice)| self.tally.scores[number].add(truth == choice));
                 if let Some(journal) = journal {
+                    if let (Some(truth), Some(choice), Some(other), Some(walker)) =
+                        (truth, choice, about, index.walker(state, person))
+                        && truth != choice
+                    {
+                        let kind = NoteKind::Misread {
+                            other,
+                            question: number as u32,
+                            believed: consult.states[choice],
+                            truth: consult.states[truth],
+                        };
+                        journal.notes.push(NoteEntry { tick, person, spot: walker.spot(), kind });
+                    }
                     let entry = DecisionEntry {
                         tick,
                         person,
                         goal: Some(goal),
-                        question: consult.question,
+                        question: number as u32,
                         choice,
+                        truth,
                         inputs: 0..0,
                     };
                     journal.decide(entry, (0..question.program.input_slots()).map(|slot| batch.input(slot)[lane]));

@@ -158,7 +158,7 @@ impl World {
     }
 
     pub(super) fn is_among(&self, person: u32, audience: &[Audience]) -> bool {
-        let role = Symbol(self.state.trait_of(&self.scene, person, self.scene.library.traits.role) as u32);
+        let role = self.state.role_of(&self.scene, person);
         audience.iter().any(|audience| audience.includes(person, role, &self.scene))
     }
 

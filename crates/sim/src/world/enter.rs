@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use passerby_action::{NEVER, Symbol, ticks};
+use passerby_action::{NEVER, Tick, ticks};
 use passerby_space::route::Footing;
 use passerby_space::walking::{Motion, SEPARATION, TICK, TOP_SPEED, WALL_GAP};
 use passerby_space::{Spot, Vec2};
@@ -27,6 +27,9 @@ const SHIFTS: [f32; 6] = [0.02, 0.06, 0.12, 0.19, 0.27, 0.36];
 const SHIFT_DIRECTIONS: usize = 12;
 /// When this many of a crowd have found no room in one tick, the rest of it waits without trying.
 const MOST_FAILURES: u8 = 8;
+/// Someone starts at least these metres from one of their group who was due at most these ticks before.
+const BESIDE: f32 = 0.7;
+const JUST_COME: Tick = 50;
 
 pub(super) fn initial_state(scene: &Scene, seed: u64) -> State {
     let declared = &scene.library.traits;
@@ -47,6 +50,10 @@ pub(super) fn initial_state(scene: &Scene, seed: u64) -> State {
         for &(index, value) in member.given.iter().flat_map(|given| &given.traits) {
             own[index] = value;
         }
+        let is_stated = |index: usize| {
+            crowd.stated[index] || member.given.iter().flat_map(|given| &given.traits).any(|given| given.0 == index)
+        };
+        declared.follow_personality(own, is_stated);
         if own[declared.speed].is_nan() {
             own[declared.speed] = usual_speed(own[declared.age], own[declared.haste]);
         }
@@ -55,8 +62,11 @@ pub(super) fn initial_state(scene: &Scene, seed: u64) -> State {
         let timetabled = |timetable: &Timetable| {
             timetable.time_of((person - first_of_crowd) as u64, random(hash("timetable")).uniform())
         };
+        let own = ticks(entry_time + crowd.timetable.as_ref().map_or(0.0, timetabled));
+        let is_given = member.given.as_ref().is_some_and(|given| given.entry_time.is_some());
+        let first = scene.cast.group_of(person as u32).first().and_then(|&first| people.get(first as usize));
         people.push(Person {
-            entry: ticks(entry_time + crowd.timetable.as_ref().map_or(0.0, timetabled)),
+            entry: first.filter(|_| !is_given).map_or(own, |first: &Person| first.entry),
             ..Person::default()
         });
     }
@@ -138,7 +148,7 @@ impl World {
                     start if start.is_some() != given => return true,
                     Some(start) => self.room_near(start),
                     None if failures[member.crowd] == MOST_FAILURES => return true,
-                    None => self.room_anywhere(person, widest[member.crowd]),
+                    None => self.room_with_group(person).or_else(|| self.room_anywhere(person, widest[member.crowd])),
                 };
                 match start {
                     Some((surface, footing)) => {
@@ -181,10 +191,31 @@ impl World {
         Some((level, Footing { at, ..surface.mesh.follow(start.triangle, at, &surface.walls) }))
     }
 
+    /// The record of someone of their group who has only just come in.
+    fn forerunner(&self, person: u32) -> Option<&Person> {
+        let mut records = self.scene.cast.group_of(person).iter().map(|&other| &self.state.people[other as usize]);
+        records.find(|record| record.start.is_some() && self.state.tick <= record.entry + JUST_COME)
+    }
+
+    fn room_with_group(&self, person: u32) -> Option<(u16, Footing)> {
+        let (anchor, ground) = (self.forerunner(person)?.start?, &self.scene.ground);
+        let mut random =
+            Random::new(self.state.seed, self.scene.members()[person as usize].key, self.state.tick, hash("beside"));
+        (0..4 * TRIES).find_map(|attempt| {
+            let at =
+                anchor.at + unit(random.uniform() as f32 * std::f32::consts::TAU) * (BESIDE + 0.05 * attempt as f32);
+            let (spot, footing) = (Spot { at, ..anchor }, ground.surface(anchor.surface).mesh.under(at)?);
+            (self.is_free(spot, SPACINGS[1])
+                && !ground.in_an_exit(spot)
+                && self.index.routing.clear_between(&self.scene, anchor, at))
+            .then_some((anchor.surface, footing))
+        })
+    }
+
     fn room_anywhere(&self, person: u32, widest: f32) -> Option<(u16, Footing)> {
         let (member, ground) = (&self.scene.members()[person as usize], &self.scene.ground);
         let mut random = Random::new(self.state.seed, member.key, self.state.tick, hash("start"));
-        let own_goal = member.given.as_ref().and_then(|given| given.goal);
+        let own_goal = member.given_goal();
         SPACINGS.iter().flat_map(|&spacing| [spacing.min(widest); TRIES]).find_map(|spacing| {
             let (surface, footing) = self.scene.cast.crowds[member.crowd].draw_start(ground, &mut random)?;
             let reaches = own_goal.is_none_or(|goal| {
@@ -199,7 +230,12 @@ impl World {
         let member = &scene.members()[person as usize];
         let (crowd, given) = (&scene.cast.crowds[member.crowd], member.given.as_deref());
         let mut random = Random::new(self.state.seed, member.key, 0, hash("goal"));
-        let goal = given.and_then(|given| given.goal).or_else(|| self.choose_goal(crowd, level, start, &mut random));
+        let island = scene.ground.surface(level).mesh.island(start.triangle);
+        let shared = self
+            .forerunner(person)
+            .and_then(|record| record.goal)
+            .filter(|&goal| scene.ground.reaches(level, island, goal));
+        let goal = member.given_goal().or(shared).or_else(|| self.choose_goal(crowd, level, start, &mut random));
         let way = goal
             .or(crowd.round.first().copied())
             .map(|place| self.index.routing.way_to_place(scene, place, level, start));
@@ -224,6 +260,11 @@ impl World {
             startled_by: person,
             startled_until: 0,
             wake: NEVER,
+            looks_round: if self.index.acquaintances.of(person).len() >= scene.cast.group_of(person).len().max(1) {
+                now + member.key as Tick % 5
+            } else {
+                NEVER
+            },
             avoiding: Avoiding::NOBODY,
             closest: f32::MAX,
             progressed: now,
@@ -235,7 +276,7 @@ impl World {
             arrived: false,
             leaving: false,
         });
-        let role = Symbol(self.state.trait_of(scene, person, scene.library.traits.role) as u32);
+        let role = self.state.role_of(scene, person);
         if scene.library.behaviours.values().any(|behaviour| behaviour.remembers.contains(&role)) {
             self.state.memorable.push(person);
         }

@@ -52,7 +52,7 @@ impl World {
         for (walker, row) in walkers.iter().zip(0..).filter(|(walker, _)| walker.queueing.is_on(*tick)) {
             let (member, goal) = (&scene.members()[walker.person as usize], &mut people[walker.person as usize].goal);
             let is_exit = |place: &u32| scene.places()[*place as usize].is_exit;
-            let is_given = member.given.as_ref().is_some_and(|given| given.goal.is_some());
+            let is_given = member.given_goal().is_some();
             let is_bound =
                 matches!(walker.body.course, Course::Place { place, .. } if *goal == Some(place) && is_exit(&place));
             let mut exits = scene.cast.crowds[member.crowd].goals.iter().copied().filter(is_exit);
@@ -77,7 +77,7 @@ impl World {
             let (person, member) = (walker.person as usize, &scene.members()[walker.person as usize]);
             let crowd = &scene.cast.crowds[member.crowd];
             let Course::Place { place, .. } = walker.body.course else { continue };
-            let is_given = member.given.as_ref().is_some_and(|given| given.goal.is_some());
+            let is_given = member.given_goal().is_some();
             if !has_choice(crowd) || is_given || self.state.people[person].goal != Some(place) {
                 continue;
             }
@@ -87,7 +87,8 @@ impl World {
             let mut random = Random::new(self.state.seed, member.key, self.state.tick, const { hash("another goal") });
             let own = cost(place);
             let is_flexible = self.state.trait_of(&scene, person as u32, scene.library.traits.flexible) > FLEXIBLE;
-            if own >= SHUT_DOOR || crowd.choose == Choose::Quickest && is_flexible && random.uniform() < THINKING_AGAIN {
+            if own >= SHUT_DOOR || crowd.choose == Choose::Quickest && is_flexible && random.uniform() < THINKING_AGAIN
+            {
                 let other = self.choose_goal(crowd, walker.surface, from, &mut random);
                 // The role that is taking them there either leaves or stays, so an exit is changed only for an exit.
                 let is_exit = |goal: u32| scene.places()[goal as usize].is_exit;

@@ -1,6 +1,8 @@
 //! A running scene.
 
+mod acquaintances;
 mod body;
+mod company;
 mod congestion;
 mod crossing;
 mod decide;
@@ -18,6 +20,8 @@ mod outward;
 mod perceive;
 mod publish;
 mod queueing;
+mod readings;
+mod recognition;
 mod report;
 mod routing;
 mod snapshot;
@@ -37,6 +41,7 @@ use passerby_source::Problem;
 
 pub(crate) use self::body::Walker;
 pub use self::body::{Body, Course, Focus};
+pub use self::company::Bond;
 pub(crate) use self::decide::{Effect, Outbox};
 pub(crate) use self::direct::Directing;
 pub use self::direct::{DirectionFailure, DirectionSummary};
@@ -48,8 +53,10 @@ pub(crate) use self::offers::{RESTING, Request, lay_out};
 pub use self::outward::*;
 pub(crate) use self::perceive::SIGHT_RANGE;
 pub(crate) use self::publish::Index;
+pub use self::readings::Accuracy;
+pub(crate) use self::readings::Score;
 pub use self::report::{EventSummary, Location, Stuck, Summary};
-pub(crate) use self::state::{HeldPlace, Memory, Sense, Sighting, Signal, Slot, State, Tally};
+pub(crate) use self::state::{HeldPlace, Intent, Memory, Sense, Sighting, Signal, Slot, State, Tally};
 pub use self::words::DecisionWords;
 use self::workers::Workers;
 use crate::{Journal, NoteEntry, NoteKind, Scene};
@@ -70,7 +77,7 @@ pub struct Options {
 type Phase = (&'static str, fn(&mut World));
 
 /// The tick. Each phase reads what the ones before it left, and whatever is contested is settled in a fixed order.
-const PHASES: [Phase; 10] = [
+const PHASES: [Phase; 11] = [
     ("routes", World::reroute),
     ("events", World::evolve_events),
     ("objects", World::change_objects),
@@ -78,6 +85,7 @@ const PHASES: [Phase; 10] = [
     ("perceive", World::perceive),
     ("decide", World::decide),
     ("offers", World::settle_offers),
+    ("company", World::keep_company),
     ("walk", World::walk),
     ("cross", World::cross),
     ("publish", World::publish),
@@ -100,6 +108,8 @@ pub struct World {
     deciding: decide::Buffers,
     perceiving: perceive::Buffers,
     walking: Vec<walk::Buffers>,
+    recognised: Vec<Vec<Signal>>,
+    orders: Vec<company::Orders>,
 }
 
 impl World {
@@ -128,6 +138,8 @@ impl World {
             deciding: decide::Buffers::new(&scene, workers.parts()),
             perceiving: perceive::Buffers::default(),
             walking: (0..workers.parts()).map(|_| walk::Buffers::new(&scene)).collect(),
+            recognised: vec![Vec::new(); workers.parts()],
+            orders: vec![Vec::new(); workers.parts()],
             workers,
             scene,
             state,

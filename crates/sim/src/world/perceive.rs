@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use passerby_action::expression::{Inputs, Registers};
-use passerby_action::{CueId, Proposal, Symbol, Tick, Turn, Value};
+use passerby_action::{CueId, Proposal, Tick, Turn, Value};
 
 use super::state::{Sighting, remember};
-use super::{Sense, Signal, World};
+use super::{Sense, Signal, Walker, World};
 use crate::library::Role;
 use crate::{NoteKind, View};
 
@@ -59,10 +59,11 @@ impl World {
             self.propose(role, None, &mut buffers);
         }
 
+        self.recognise();
         let mut signals = std::mem::take(&mut self.state.signals);
         for signal in signals.drain(..) {
             self.spread(&signal, &mut buffers);
-            for role in scene.library.roles.iter().filter(|role| role.notices.contains(&signal.kind)) {
+            for role in scene.library.roles_noticing(signal.kind) {
                 self.propose(role, Some(&signal), &mut buffers);
             }
         }
@@ -76,25 +77,27 @@ impl World {
     fn spread(&mut self, signal: &Signal, Buffers { rows, noticers, .. }: &mut Buffers) {
         let Signal { kind, sense, source, spot, .. } = *signal;
         let (now, sight) = (self.state.tick, (kind, signal.topic()));
-        let reached = self.index.within(&self.state, spot, signal.range).filter(|(_, walker)| {
+        let reaches = |(_, walker): &(usize, &Walker)| {
             let own = walker.person == source;
+            let is_news = || !self.state.memories[walker.person as usize].seen.contains(&sight);
             let open = match sense {
-                Sense::Sight => {
-                    (own || walker.has_in_view(spot.at))
-                        && !self.state.memories[walker.person as usize].seen.contains(&sight)
-                }
+                Sense::Sight => (own || walker.has_in_view(spot.at)) && is_news(),
+                Sense::Glimpse => !own && walker.has_in_view(spot.at),
                 Sense::Sound => true,
-                Sense::Speech(_) => !own,
-                Sense::Message { .. } => false,
+                Sense::Address { to, .. } => walker.person == to,
+                _ => !own,
             };
             open && self.index.routing.clear_between(&self.scene, walker.spot(), spot.at)
-        });
-        rows.extend(reached.map(|(row, _)| row));
-        if let Sense::Message { to } = sense {
-            rows.extend(self.index.row(to));
+        };
+        match sense {
+            Sense::Message { to } | Sense::Attention { to } => rows.extend(self.index.row(to)),
+            _ => rows.extend(self.index.within(&self.state, spot, signal.range).filter(reaches).map(|(row, _)| row)),
         }
 
         noticers.clear();
+        if sense.is_quiet() {
+            return noticers.extend(rows.drain(..).map(|row| self.state.walkers[row].person));
+        }
         for row in rows.drain(..) {
             let walker = &mut self.state.walkers[row];
             let (person, memory) = (walker.person, &mut self.state.memories[walker.person as usize]);
@@ -108,7 +111,11 @@ impl World {
                 NoteKind::Heard {
                     kind,
                     source,
-                    words: if let Sense::Speech(words) = sense { Some(words) } else { None },
+                    words: if let Sense::Speech(words) | Sense::Address { words, .. } = sense {
+                        Some(words)
+                    } else {
+                        None
+                    },
                 }
             };
             if person != source {
@@ -117,13 +124,16 @@ impl World {
                 }
                 self.note(person, note);
             }
+            if matches!(sense, Sense::Address { .. }) {
+                self.meet(source, person);
+            }
         }
     }
 
     /// Puts a role on the agendas of those noticers whom it suits.
     fn propose(&mut self, role: &Role, signal: Option<&Signal>, buffers: &mut Buffers) {
         let Buffers { noticers, candidates, urgencies, registers, .. } = buffers;
-        let (scene, now) = (&*self.scene, self.state.tick);
+        let (scene, now) = (&*Arc::clone(&self.scene), self.state.tick);
         let topic = signal.map_or(Value::Unknown, Signal::topic);
         let about = signal.map_or([Value::Unknown; 3], |signal| {
             [
@@ -132,13 +142,14 @@ impl World {
                 signal.object.map(Value::Object).into(),
             ]
         });
-        let resting =
-            |&(machine, played, until): &(_, _, Tick)| machine == role.machine && played == topic && now < until;
         candidates.clear();
         candidates.extend(noticers.iter().filter(|&&person| {
-            scene.cast.crowds[scene.members()[person as usize].crowd].behaviours[role.behaviour]
-                && !self.state.memories[person as usize].played.iter().any(resting)
+            self.state.may_play(scene, person, role, topic)
+                && !self.state.agendas[person as usize].has(role.machine, topic)
         }));
+        if candidates.is_empty() {
+            return;
+        }
 
         let purpose = u64::from(role.machine) << 8;
         let mut suits = role
@@ -164,6 +175,9 @@ impl World {
             let proposal = Proposal { machine: role.machine, given, topic, urgency, expires, turn: Turn::Incumbent };
             self.state.agendas[person as usize].propose(&scene.library.repertoire, proposal, now);
             self.index.awake.extend(self.index.row(person).map(|row| row as u32));
+            if let Some(&Signal { kind, source, .. }) = signal.filter(|signal| signal.sense.is_quiet()) {
+                self.note(person, NoteKind::Noticed { kind, source });
+            }
         }
     }
 
@@ -177,7 +191,7 @@ impl World {
             else {
                 continue;
             };
-            let role = Symbol(self.state.trait_of(&scene, person, scene.library.traits.role) as u32);
+            let role = self.state.role_of(&scene, person);
             let sighting = Sighting { role, person, spot: seen.spot(), velocity: seen.motion.velocity, tick: now };
             let at = sighting.spot.at;
             let seers = self.index.within(&self.state, sighting.spot, SIGHT_RANGE).filter(|(_, walker)| {

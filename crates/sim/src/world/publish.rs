@@ -3,6 +3,9 @@
 use passerby_space::walking::Bodies;
 use passerby_space::{Grid, Spot, Vec2};
 
+use super::acquaintances::Acquaintances;
+use super::company::Parties;
+use super::recognition::Looker;
 use super::routing::Routing;
 use super::{State, Walker, World};
 use crate::Scene;
@@ -20,6 +23,9 @@ pub(crate) struct Index {
     /// The rows whose minds must run in this tick, in any order and perhaps repeated.
     pub awake: Vec<u32>,
     pub script: crate::scene::Script,
+    pub acquaintances: Acquaintances,
+    pub(super) lookers: Vec<Looker>,
+    pub parties: Parties,
 }
 
 impl Index {
@@ -32,6 +38,9 @@ impl Index {
             routing: Routing::new(scene, state),
             rows,
             awake: Vec::new(),
+            acquaintances: Acquaintances::new(scene, state.seed),
+            lookers: Vec::new(),
+            parties: Parties::default(),
         }
     }
 
@@ -64,7 +73,7 @@ impl World {
 
     /// Makes the moved walkers the present ones, less those who leave, and returns a hash of them.
     pub(super) fn sort_moved(&mut self) -> u64 {
-        let Self { state, index: Index { grid, bodies, rows, awake, .. }, moved, .. } = self;
+        let Self { state, index: Index { grid, bodies, rows, awake, lookers, parties, .. }, moved, .. } = self;
         let staying = moved.iter().zip(0..).filter(|(walker, _)| {
             if walker.leaving {
                 rows[walker.person as usize] = ABSENT;
@@ -76,15 +85,23 @@ impl World {
         state.walkers.extend(order.iter().map(|&(_, row)| moved[row as usize]));
 
         awake.clear();
+        lookers.clear();
         let mut hash = 0u64;
         bodies.fill(state.walkers.iter().enumerate().map(|(row, walker)| {
             rows[walker.person as usize] = row as u32;
             if walker.wake <= state.tick {
                 awake.push(row as u32);
             }
+            if walker.looks_round <= state.tick {
+                lookers.push(Looker { row: row as u32, next: 0 });
+            }
+            if walker.body.bond.is_some() {
+                parties.bonded.push(row as u32);
+            }
             hash = hash.wrapping_add(fingerprint(walker));
             walker.outward()
         }));
+        self.index.gather_parties(&self.state);
         hash
     }
 }

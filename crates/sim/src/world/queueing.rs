@@ -55,6 +55,11 @@ impl Queueing {
         now < self.until
     }
 
+    #[inline]
+    pub fn aim(&self) -> Vec2 {
+        self.aim
+    }
+
     /// Ticks since they joined the queue that they are in.
     pub fn age(&self, now: Tick) -> Tick {
         now - self.since

@@ -60,6 +60,8 @@ pub struct Summary {
     pub cleared_s: Option<f64>,
     pub person_steps: u64,
     pub consults: IndexMap<String, u64>,
+    /// How often each interpretation was right.
+    pub readings: IndexMap<String, super::Accuracy>,
     /// How often each avoidance strategy was chosen.
     pub avoidance: IndexMap<&'static str, u64>,
     pub events: Vec<EventSummary>,
@@ -99,7 +101,7 @@ impl World {
     fn is_to_leave(&self, person: u32) -> bool {
         let (record, member) = (&self.state.people[person as usize], &self.scene.members()[person as usize]);
         let is_exit = |&goal: &u32| self.scene.places()[goal as usize].is_exit;
-        match record.goal.or(member.given.as_ref().and_then(|given| given.goal)) {
+        match record.goal.or(member.given_goal()) {
             Some(goal) => is_exit(&goal),
             None => self.scene.cast.crowds[member.crowd].goals.iter().any(is_exit),
         }
@@ -130,6 +132,7 @@ impl World {
             cleared_s: cleared.flatten().map(seconds),
             person_steps: state.tally.person_steps,
             consults,
+            readings: self.readings(),
             avoidance: STRATEGIES.into_iter().zip(state.tally.strategies).collect(),
             events: self.event_summaries(),
             directions: self.directions(),

@@ -6,9 +6,10 @@ use serde::{Deserialize, Serialize};
 
 use super::congestion::Congestion;
 use super::lifts::Cabin;
-use super::{Directing, Object, Walker};
+use super::{Directing, Object, Score, Walker};
 use crate::Scene;
 use crate::avoidance::STRATEGIES;
+use crate::library::Role;
 use crate::scene::Change;
 
 /// The most of each kind of thing that a person keeps in mind. The oldest is forgotten first.
@@ -64,6 +65,19 @@ impl State {
     pub fn trait_of(&self, scene: &Scene, person: u32, index: usize) -> f32 {
         self.traits[person as usize * scene.library.traits.all.len() + index]
     }
+
+    #[inline]
+    pub fn role_of(&self, scene: &Scene, person: u32) -> Symbol {
+        Symbol(self.trait_of(scene, person, scene.library.traits.role) as u32)
+    }
+
+    /// Whether a role is of one of their behaviours, and they have not lately played it for the topic.
+    pub fn may_play(&self, scene: &Scene, person: u32, role: &Role, topic: Value) -> bool {
+        let resting =
+            |&(machine, played, until): &(_, _, Tick)| machine == role.machine && played == topic && self.tick < until;
+        scene.cast.crowds[scene.members()[person as usize].crowd].behaviours[role.behaviour]
+            && !self.memories[person as usize].played.iter().any(resting)
+    }
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -86,6 +100,7 @@ pub(crate) struct Memory {
     /// Roles that have been played for a topic, and when they may be again.
     pub played: Vec<(MachineId, Value, Tick)>,
     pub places: Vec<HeldPlace>,
+    pub intents: Vec<Intent>,
     /// A posture other than standing, which lasts until they get up.
     pub rest: Option<Symbol>,
     /// The object that their hand is on, and whether it grips it.
@@ -114,6 +129,16 @@ pub(crate) struct Sighting {
     pub spot: Spot,
     pub velocity: Vec2,
     pub tick: Tick,
+}
+
+/// What someone means to do about another, for as long as one goal lasts.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(crate) struct Intent {
+    pub goal: u32,
+    /// `None` for anyone.
+    pub towards: Option<u32>,
+    /// `None` welcomes their company.
+    pub name: Option<Symbol>,
 }
 
 /// A place at an event or an object, held for no longer than one goal lasts.
@@ -158,7 +183,19 @@ pub(crate) enum Sense {
     Sight,
     Sound,
     Speech(Symbol),
-    Message { to: u32 },
+    Message {
+        to: u32,
+    },
+    /// Speech that only one person attends to.
+    Address {
+        to: u32,
+        words: Symbol,
+    },
+    /// These two seize nobody's gaze and are not remembered: a sight, and a thought about the source.
+    Glimpse,
+    Attention {
+        to: u32,
+    },
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -173,7 +210,17 @@ pub(crate) struct Signal {
     pub object: Option<u32>,
 }
 
+impl Sense {
+    pub fn is_quiet(self) -> bool {
+        matches!(self, Self::Glimpse | Self::Attention { .. })
+    }
+}
+
 impl Signal {
+    pub fn quiet(kind: Symbol, sense: Sense, source: &Walker) -> Self {
+        Self { kind, sense, source: source.person, spot: source.spot(), range: 0.0, event: None, object: None }
+    }
+
     pub fn topic(&self) -> Value {
         self.event.map(Value::Event).or(self.object.map(Value::Object)).unwrap_or(Value::Person(self.source))
     }
@@ -182,14 +229,16 @@ impl Signal {
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Tally {
     pub person_steps: u64,
-    /// For each question of the library.
+    /// These two are for each question of the library.
     pub consults: Vec<u64>,
+    pub scores: Vec<Score>,
     pub strategies: [u64; STRATEGIES.len()],
 }
 
 impl Tally {
     pub fn for_scene(scene: &Scene) -> Self {
-        Self { consults: vec![0; scene.library.networks.questions.len()], ..Self::default() }
+        let count = scene.library.networks.questions.len();
+        Self { consults: vec![0; count], scores: vec![Score::default(); count], ..Self::default() }
     }
 
     /// Moves the counts of `other` to this one.
@@ -200,5 +249,8 @@ impl Tally {
             .zip(&mut other.consults)
             .chain(self.strategies.iter_mut().zip(&mut other.strategies));
         counts.for_each(|(total, count)| *total += std::mem::take(count));
+        for (total, score) in self.scores.iter_mut().zip(other.scores.iter_mut().map(std::mem::take)) {
+            (total.cases, total.right) = (total.cases + score.cases, total.right + score.right);
+        }
     }
 }

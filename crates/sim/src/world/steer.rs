@@ -1,19 +1,22 @@
 //! What a body's course asks of its next step.
 
-use passerby_space::Vec2;
 use passerby_space::route::{Footing, SHUT_DOOR, Way};
 use passerby_space::walking::Intent;
+use passerby_space::{Spot, Vec2};
 
 use super::crossing::pushed_across;
 use super::enter::usual_speed;
 use super::walk::Context;
-use super::{Course, Walker};
+use super::{Course, Index, Walker};
+use crate::Scene;
 use crate::scene::{FlightKind, Lift, Means};
 
 /// Metres a second for someone standing who makes way.
 const SHUFFLE: f32 = 0.8;
 /// Near the end of a course, speed is at most the first plus the second times the metres left.
 const ARRIVAL: (f32, f32) = (0.35, 1.3);
+/// The least distance that can be asked for, in metres. Closer than this, a body would overshoot.
+const CLOSEST: f32 = 0.15;
 /// Metres off the mesh from which someone first gets back on to it.
 const ASTRAY: f32 = 0.2;
 /// Metres before a shut door at which one waits.
@@ -21,6 +24,23 @@ const BEFORE_DOOR: f32 = 0.6;
 /// Metres from the middle of a lift's cabin at which one stops, and the speed under which one settles for anywhere in it.
 const MIDDLE_OF_CABIN: f32 = 0.25;
 const SETTLING: f32 = 0.15;
+
+impl Index {
+    /// `None` if there is no way there.
+    pub fn course_to(&self, scene: &Scene, walker: &Walker, spot: Spot, within: f32, speed: f32) -> Option<Course> {
+        let (ground, surface) = (&scene.ground, scene.ground.surface(walker.surface));
+        let from = surface.mesh.follow(walker.triangle, walker.motion.at, &surface.walls);
+        let here = (walker.surface, surface.mesh.island(from.triangle));
+        let aim = ground.footing(spot).filter(|aim| {
+            let there = (spot.surface, ground.surface(spot.surface).mesh.island(aim.triangle));
+            there == here || ground.site.islands_reaching([there]).contains(&here)
+        })?;
+        let straight = spot.surface == walker.surface
+            && surface.mesh.straight_between(from, aim)
+            && self.routing.no_door_between(walker.spot(), aim.at);
+        Some(Course::Point { surface: spot.surface, aim, straight, within: within.max(CLOSEST), speed })
+    }
+}
 
 pub(super) enum Stride {
     Still,

@@ -56,7 +56,8 @@ pub(super) struct Context<'a> {
     pub state: &'a State,
     pub index: &'a Index,
     level: Level,
-    watched: &'a [u32],
+    /// `None` if no journal is kept.
+    watched: Option<&'a [u32]>,
 }
 
 impl World {
@@ -64,7 +65,7 @@ impl World {
         let Self { scene, state, index, moved, .. } = self;
         moved.truncate(state.walkers.len());
         moved.extend_from_slice(&state.walkers[moved.len()..]);
-        let watched = if self.options.journal { &self.options.watched[..] } else { &[] };
+        let watched = self.options.journal.then_some(&self.options.watched[..]);
         let context = Context { scene, state, index, level: self.simd, watched };
         self.workers.share(moved, GRAIN, &mut self.walking, |first_row, moved, buffers| {
             dispatch!(context.level, simd => walk_rows(simd, context, first_row, moved, buffers));
@@ -99,7 +100,7 @@ fn walk_rows<S: Simd>(simd: S, context: Context, first_row: usize, moved: &mut [
         *walker = *before;
         walker.last_velocity = before.motion.velocity;
 
-        let Steering { stride, link, aim, wanted_speed } = steer(walker, context);
+        let Steering { stride, link, aim, mut wanted_speed } = steer(walker, context);
         crossings.extend(link.map(|link| Crossing { row, link }));
         let direction = match stride {
             Stride::Still => Vec2::ZERO,
@@ -115,7 +116,9 @@ fn walk_rows<S: Simd>(simd: S, context: Context, first_row: usize, moved: &mut [
         match stride {
             Stride::Still => (walker.motion.velocity, walker.motion.urge) = (Vec2::ZERO, Vec2::ZERO),
             Stride::Ride(velocity) => carry(simd, &mut walker.motion, velocity, around),
-            Stride::Walk(intent) => {
+            Stride::Walk(mut intent) => {
+                wanted_speed *=
+                    index.parties.adjust(row, &mut intent, around, link.is_none() && !walker.queueing.is_on(now));
                 let threat = step(simd, &scene.walking, &mut walker.motion, &intent, around);
                 if walker.avoids && walker.avoiding.must_reconsider(threat, around, now) {
                     deliberations.queue(simd, offset, direction, threat, around);

@@ -18,6 +18,8 @@ pub struct DecisionWords<'a> {
     /// Empty if the evidence was impossible.
     pub choice: &'a str,
     pub inputs: Case,
+    /// The right answer, for a reading that can be judged.
+    pub truth: Option<&'a str>,
 }
 
 impl World {
@@ -31,8 +33,17 @@ impl World {
             network: networks.name(question.network),
             node: node.name(),
             choice: entry.choice.map_or("", |choice| &node.states()[choice]),
+            truth: entry.truth.map(|truth| node.states()[truth].as_str()),
             inputs: networks.case(question, &self.journal.inputs[entry.inputs.clone()]),
         }
+    }
+
+    /// What a question asks, in the words of its network.
+    pub fn question_title(&self, question: u32) -> &str {
+        let networks = &self.scene.library.networks;
+        let question = &networks.questions[question as usize];
+        let node = networks.network(question.network).node(question.asked);
+        node.title()
     }
 
     pub fn text(&self, symbol: Symbol) -> &str {

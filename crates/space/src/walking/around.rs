@@ -251,6 +251,15 @@ impl Around {
         }
     }
 
+    /// Has `companions` seem `factor` times as far off to all but the guard.
+    pub fn keep_company(&mut self, companions: &[u32], factor: f32) {
+        for (id, seen_at) in self.ids.0[..self.count].iter().zip(&mut self.seen_at.0) {
+            if companions.contains(id) {
+                *seen_at *= factor;
+            }
+        }
+    }
+
     /// Where each vector of neighbours starts.
     #[inline(always)]
     pub(super) fn vectors(&self) -> impl Iterator<Item = usize> + use<> {

@@ -40,7 +40,9 @@ const WIDE_PASSAGE: f32 = 3.0;
 const LEAST_QUEUE_FLOW: f32 = 0.4;
 
 /// People a square metre coming the other way, beyond which more of them slow nobody further.
-const STREAM: f32 = 0.3;
+const STREAM: f32 = 0.4;
+/// People a square metre above a moving queue's, beyond which opposed streams wedge no tighter.
+const WEDGED: f32 = 1.5;
 
 /// Metres a second from which someone alone keeps off the walls in full.
 const WARY: f32 = 0.6;
@@ -156,14 +158,17 @@ fn from_walls(model: &Parameters, [left, right]: [(Vec2, f32); 2], intent: &Inte
 }
 
 /// The share of free speed that is left. It falls with the density ahead, of which `opposing` comes the other way, until
-/// the flow is that of a queue, which is the same at any density.
+/// the flow is that of a queue. That is the same at any density, unless a stream opposes it.
 #[inline(always)]
-fn crowding(model: &Parameters, density: f32, opposing: f32, narrowness: f32) -> f32 {
+fn crowding(model: &Parameters, density: f32, opposing: f32, [left, right]: [(Vec2, f32); 2], ahead: Vec2) -> f32 {
     let (ratio, queueing) = (density / model.half_speed_density, density / model.queue_density);
     let (opposing, queueing) = (opposing.min(STREAM), queueing * queueing);
     let walking = 1.0 / (1.0 + ratio * ratio + queueing * queueing + model.oncoming * opposing * opposing);
-    let flow = model.queue_flow * (1.0 - model.orderliness * narrowness).max(LEAST_QUEUE_FLOW);
-    walking.max(flow / density.max(MOVING_QUEUE))
+    let (narrowness, funnel) =
+        ((1.0 - (left.1 + right.1) * (1.0 / WIDE_PASSAGE)).max(0.0), (left.0 + right.0).dot(ahead).clamp(0.0, 1.0));
+    let friction = model.giving_way * funnel + model.wedging * (density - MOVING_QUEUE).clamp(0.0, WEDGED);
+    let lost = model.orderliness * narrowness + friction * opposing * (1.0 / STREAM);
+    walking.max(model.queue_flow * (1.0 - lost).max(LEAST_QUEUE_FLOW) / density.max(MOVING_QUEUE))
 }
 
 #[inline(always)]
@@ -247,14 +252,14 @@ fn pressure<S: Simd>(
         walls.map(|(_, metres)| (1.0 - metres * per_density_range).max(0.0)).map(|share| share * share * share / 2.0);
     let area = model.density_range * model.density_range / 3.0 * (1.0 - model.confinement * (hidden[0] + hidden[1]));
     let (density, opposing) = (presence / area, opposing.reduce_sum() / area);
-    let narrowness = (1.0 - (walls[0].1 + walls[1].1) * (1.0 / WIDE_PASSAGE)).max(0.0);
+
     let freedom = ((CRUSH - density - opposing) / (CRUSH - ROOM_TO_CHOOSE)).clamp(0.0, 1.0);
     let by_choice = intent.dodge.side.map_or(0.0, |side| side * dodged - dodged_reflex.reduce_sum());
     Pressure {
         repulsion: Vec2::new(push_x.reduce_sum(), push_y.reduce_sum()) * -model.repulsion,
         sidestep: ((sidestep.reduce_sum() + by_choice * freedom) * model.sidestep).clamp(-MOST_SIDESTEP, MOST_SIDESTEP)
             - model.keep_right * (against - FEW_ONCOMING).clamp(0.0, 1.0),
-        crowding: crowding(model, density, opposing, narrowness),
+        crowding: crowding(model, density, opposing, walls, g),
         onward: onward.reduce_sum() / presence.max(1e-3),
         pace: 1.0 + (intent.dodge.pace - 1.0) * (dodged / FULL_THREAT).min(1.0) * freedom,
         worst: around.worst_threat(simd, usize::MAX),
