@@ -49,6 +49,8 @@ struct Goal {
     /// Among equals the highest runs.
     rank: Tick,
     cancelled: bool,
+    /// Until it has first been run.
+    is_new: bool,
 }
 
 /// Goals run together where they need different parts of the body. Otherwise the more urgent one runs, a tie goes to
@@ -65,7 +67,7 @@ impl Agenda {
     }
 
     pub fn has(&self, machine: MachineId, topic: Value) -> bool {
-        self.goals.iter().any(|goal| goal.frame.machine == machine && goal.topic == topic)
+        self.goals.iter().any(|goal| goal.is(machine, topic))
     }
 
     /// Adds the goal and returns true, unless it is there already. It starts in the next [`run`](Self::run).
@@ -86,6 +88,7 @@ impl Agenda {
                 turn,
                 rank: if turn == Turn::First { now + 1 } else { 0 },
                 cancelled: false,
+                is_new: true,
             });
             self.next_serial = self.next_serial.wrapping_add(1);
         }
@@ -95,6 +98,26 @@ impl Agenda {
     /// Has the next [`run`](Self::run) end the goals whose machines are `chosen`, as interrupted.
     pub fn cancel(&mut self, chosen: impl Fn(MachineId) -> bool) {
         self.goals.iter_mut().for_each(|goal| goal.cancelled |= chosen(goal.frame.machine));
+    }
+
+    /// As [`cancel`](Self::cancel), for one goal.
+    pub fn cancel_about(&mut self, machine: MachineId, topic: Value) {
+        self.goals.iter_mut().for_each(|goal| goal.cancelled |= goal.is(machine, topic));
+    }
+
+    pub fn set_urgency(&mut self, machine: MachineId, topic: Value, urgency: f32) {
+        self.goals.iter_mut().filter(|goal| goal.is(machine, topic)).for_each(|goal| goal.urgency = urgency);
+    }
+
+    /// The urgency and the machine of the most urgent goal that has a part of the body, or is about to ask for one.
+    pub fn most_urgent_action(&self) -> Option<(f32, MachineId)> {
+        let acting = self.goals.iter().filter(|goal| !goal.cancelled && (goal.holds != Channels::NONE || goal.is_new));
+        acting.map(|goal| (goal.urgency, goal.frame.machine)).max_by(|a, b| a.0.total_cmp(&b.0))
+    }
+
+    /// The position of the state that the first goal is in.
+    pub fn first_state(&self) -> Option<u16> {
+        self.goals.first().map(|goal| goal.frame.state)
     }
 
     /// Advances every goal as far as it can go now, and returns the tick by which to run again.
@@ -125,6 +148,7 @@ impl Agenda {
                 continue;
             }
             goal.settle(status, above, &mut pass);
+            goal.is_new = false;
             pass.wake_by(goal.expires);
             taken = taken | goal.holds;
             topics += usize::from(goal.topic != Value::Unknown);
@@ -171,6 +195,11 @@ impl Agenda {
 }
 
 impl Goal {
+    /// One that has been cancelled is as good as gone.
+    fn is(&self, machine: MachineId, topic: Value) -> bool {
+        self.frame.machine == machine && self.topic == topic && !self.cancelled
+    }
+
     /// Notes which parts of the body it now has, and whether it has just lost or regained them.
     fn settle<H: Host>(&mut self, status: Status, above: &[Goal], pass: &mut Pass<H>) {
         let (goal, needs) = (self.frame.machine, self.frame.state(pass.repertoire).channels);

@@ -18,6 +18,10 @@ impl Symbols {
         Symbol(self.0.get_index_of(text).unwrap_or_else(|| self.0.insert_full(text.to_owned()).0) as u32)
     }
 
+    pub fn find(&self, text: &str) -> Option<Symbol> {
+        self.0.get_index_of(text).map(|index| Symbol(index as u32))
+    }
+
     pub fn text(&self, symbol: Symbol) -> &str {
         &self.0[symbol.0 as usize]
     }

@@ -30,6 +30,18 @@ pub enum NoteKind {
     EventChanged,
     /// As `EventStarted`.
     EventEnded,
+    /// Of an event that befalls a place. `subject`: its name; `detail`: the change, as a phrase; `person`: whoever was nearest.
+    Happened,
+    /// `subject`: the identity; `detail`: what primed it, as a phrase.
+    Primed,
+    /// `subject`: the event; `detail`: how they were told of it and what they made of it, as a phrase.
+    TookUp,
+    /// As `TookUp`.
+    Unheeded,
+    /// As `TookUp`, for someone who was taking part.
+    Updated,
+    /// `detail`: the entry of their timetable.
+    Scheduled,
     /// `subject`: the kind of event or message; `other`: its source.
     Saw,
     /// As `Saw`; `detail`: the words, if it was speech.
@@ -58,35 +70,49 @@ pub enum NoteKind {
     Stuck,
 }
 
+/// Each kind, as written in `notes.parquet`.
+const NAMES: [(NoteKind, &str); 24] = {
+    use NoteKind::*;
+    [
+        (Entered, "entered"),
+        (Left, "left"),
+        (EventStarted, "event_started"),
+        (EventChanged, "event_changed"),
+        (EventEnded, "event_ended"),
+        (Happened, "happened"),
+        (Primed, "primed"),
+        (TookUp, "took_up"),
+        (Unheeded, "unheeded"),
+        (Updated, "updated"),
+        (Scheduled, "scheduled"),
+        (Saw, "saw"),
+        (Heard, "heard"),
+        (Noticed, "noticed"),
+        (Misread, "misread"),
+        (Danced, "danced"),
+        (Said, "said"),
+        (Remembered, "remembered"),
+        (Doing, "doing"),
+        (Directed, "directed"),
+        (SetAside, "set_aside"),
+        (Resumed, "resumed"),
+        (GaveUp, "gave_up"),
+        (Stuck, "stuck"),
+    ]
+};
+
 impl NoteKind {
     /// As written in `notes.parquet`.
     pub fn name(self) -> &'static str {
-        match self {
-            Self::Entered => "entered",
-            Self::Left => "left",
-            Self::EventStarted => "event_started",
-            Self::EventChanged => "event_changed",
-            Self::EventEnded => "event_ended",
-            Self::Saw => "saw",
-            Self::Heard => "heard",
-            Self::Noticed => "noticed",
-            Self::Misread => "misread",
-            Self::Danced => "danced",
-            Self::Said => "said",
-            Self::Remembered => "remembered",
-            Self::Doing => "doing",
-            Self::Directed => "directed",
-            Self::SetAside => "set_aside",
-            Self::Resumed => "resumed",
-            Self::GaveUp => "gave_up",
-            Self::Stuck => "stuck",
-        }
+        NAMES[self as usize].1
     }
 
     pub(crate) fn named(name: &str) -> Option<Self> {
-        use NoteKind::*;
-        let events = [EventStarted, EventChanged, EventEnded];
-        let rest = [Entered, Left, Saw, Heard, Said, Remembered, Doing, Directed, SetAside, Resumed, GaveUp, Stuck];
-        events.into_iter().chain(rest).chain([Noticed, Misread, Danced]).find(|kind| kind.name() == name)
+        NAMES.iter().find(|known| known.1 == name).map(|known| known.0)
     }
+}
+
+#[test]
+fn names_are_in_the_order_of_the_kinds() {
+    assert!(NAMES.iter().enumerate().all(|(position, known)| known.0 as usize == position));
 }

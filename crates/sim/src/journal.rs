@@ -13,6 +13,8 @@ pub struct Journal {
     pub notes: Vec<NoteEntry>,
     /// Those that have been made, moved, changed or removed.
     pub objects: Vec<u32>,
+    /// Those that have begun, changed or ended, perhaps repeated.
+    pub events: Vec<u32>,
     /// The network inputs of all decisions.
     pub(crate) inputs: Vec<f32>,
 }
@@ -65,19 +67,61 @@ pub enum NoteKind {
     EventEnded {
         kind: Symbol,
     },
+    /// Of an event that befalls a place. The note's person is whoever was nearest.
+    Happened {
+        event: u32,
+        change: Change,
+    },
+    Primed {
+        identity: Symbol,
+        by: Primer,
+    },
+    /// In these, there is no `board` for someone who was within the event's radius.
+    TookUp {
+        event: u32,
+        board: Option<u32>,
+        level: f32,
+        busy: f32,
+        primed: Option<Symbol>,
+        response: MachineId,
+    },
+    Unheeded {
+        event: u32,
+        board: Option<u32>,
+        level: f32,
+        why: Unheeded,
+    },
+    Updated {
+        event: u32,
+        board: Option<u32>,
+        level: f32,
+        primed: Option<Symbol>,
+        response: Option<MachineId>,
+    },
+    Dismissed {
+        event: u32,
+        board: Option<u32>,
+    },
+    TurnedTo {
+        event: u32,
+        response: MachineId,
+    },
+    Scheduled {
+        text: Symbol,
+    },
     Saw {
         kind: Symbol,
-        source: u32,
+        source: Option<u32>,
     },
     Heard {
         kind: Symbol,
-        source: u32,
+        source: Option<u32>,
         words: Option<Symbol>,
     },
     /// A quiet sight or a thought, which started a role.
     Noticed {
         kind: Symbol,
-        source: u32,
+        source: Option<u32>,
     },
     Misread {
         other: u32,
@@ -124,6 +168,41 @@ pub enum NoteKind {
     },
 }
 
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Change {
+    Began,
+    Became(Symbol),
+    Ended,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Primer {
+    Scene,
+    Entered(u32),
+    Met(u32),
+    /// Of this type.
+    Event(Symbol),
+}
+
+/// Why someone did not take up an event that concerned them.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Unheeded {
+    Full,
+    Busy {
+        goal: MachineId,
+        urgency: f32,
+    },
+    /// Their cell has a chance of doing nothing.
+    Chance,
+}
+
+impl DecisionEntry {
+    /// Whether it is a reading whose truth is known.
+    pub fn is_judged(&self) -> bool {
+        self.truth.is_some()
+    }
+}
+
 impl Journal {
     pub(crate) fn decide(&mut self, entry: DecisionEntry, inputs: impl Iterator<Item = f32>) {
         let start = self.inputs.len();
@@ -147,6 +226,7 @@ impl Journal {
         self.actions.clear();
         self.notes.clear();
         self.objects.clear();
+        self.events.clear();
         self.inputs.clear();
     }
 }

@@ -25,7 +25,7 @@ mod schema;
 mod world;
 
 pub use files::{Files, shipped_network};
-pub use journal::{ActionEntry, DecisionEntry, Journal, NoteEntry, NoteKind};
+pub use journal::{ActionEntry, Change, DecisionEntry, Journal, NoteEntry, NoteKind, Primer, Unheeded};
 pub use library::{check_library_file, library_schema};
 pub use registry::{Doer, Primitive, Registry, View};
 pub use scene::{

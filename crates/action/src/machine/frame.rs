@@ -72,7 +72,7 @@ pub(super) enum Stage {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Frame {
     pub machine: MachineId,
-    state: u16,
+    pub state: u16,
     pub(super) stage: Stage,
     pub manner: Manner,
     entered: Tick,

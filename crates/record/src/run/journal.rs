@@ -1,11 +1,14 @@
 //! A world's journal as rows.
 
 use passerby_action::{Outcome, seconds};
-use passerby_sim::{ActionEntry, NoteEntry, NoteKind as Kind, World};
+use passerby_sim::{ActionEntry, NoteEntry, NoteKind as Kind, Primer, World};
 use passerby_source::Problem;
 
 use super::transcribe::objects;
-use crate::{Action, Decision, Note, NoteKind, Recorder};
+use crate::story::messages::{about_event, primer};
+use crate::{Action, Decision, Note, NoteKind, Object, Recorder};
+
+const EVENT_KIND: &str = "event";
 
 pub(super) fn last_step(world: &World, recorder: &mut Recorder) -> Result<(), Problem> {
     let journal = world.journal();
@@ -22,8 +25,28 @@ pub(super) fn last_step(world: &World, recorder: &mut Recorder) -> Result<(), Pr
         })?;
     }
     objects(world, journal.objects.iter().copied(), recorder)?;
+    journal.events.iter().try_for_each(|&number| event(world, number, recorder))?;
     journal.actions.iter().try_for_each(|entry| action(world, entry, recorder))?;
     journal.notes.iter().try_for_each(|entry| note(world, entry, recorder))
+}
+
+/// An event that befalls a place is kept among the objects, as large as the ground that it closes.
+fn event(world: &World, number: u32, recorder: &mut Recorder) -> Result<(), Problem> {
+    let event = world.event(number);
+    if event.person.is_some() {
+        return Ok(());
+    }
+    recorder.object(&Object {
+        time: world.time(),
+        name: &format!("{} #{}", event.name, number + 1),
+        kind: EVENT_KIND,
+        level: event.level,
+        position: event.position,
+        size: [2.0 * event.closes; 2],
+        gone: event.ended.is_some(),
+        state: &event.stage.map_or(String::new(), |stage| format!("{}=true", stage.replace(' ', "_"))),
+        ..Object::default()
+    })
 }
 
 pub(super) fn running_actions(world: &World, recorder: &mut Recorder) -> Result<(), Problem> {
@@ -53,16 +76,36 @@ fn action(world: &World, entry: &ActionEntry, recorder: &mut Recorder) -> Result
 fn note(world: &World, entry: &NoteEntry, recorder: &mut Recorder) -> Result<(), Problem> {
     let text = |symbol| world.text(symbol);
     let place = |place: Option<u32>| place.map_or("", |place| &world.scene().places()[place as usize].name);
-    let phrase;
+    let (event_name, phrase);
     let (kind, subject, detail, other) = match entry.kind {
         Kind::Entered { goal } => (NoteKind::Entered, place(goal), "", None),
         Kind::Left { exit } => (NoteKind::Left, place(exit), "", None),
         Kind::EventStarted { kind } => (NoteKind::EventStarted, text(kind), "", None),
         Kind::EventChanged { kind, state } => (NoteKind::EventChanged, text(kind), text(state), None),
         Kind::EventEnded { kind } => (NoteKind::EventEnded, text(kind), "", None),
-        Kind::Saw { kind, source } => (NoteKind::Saw, text(kind), "", Some(source)),
-        Kind::Heard { kind, source, words } => (NoteKind::Heard, text(kind), words.map_or("", text), Some(source)),
-        Kind::Noticed { kind, source } => (NoteKind::Noticed, text(kind), "", Some(source)),
+        Kind::Primed { identity, by } => {
+            phrase = primer(world, by);
+            (
+                NoteKind::Primed,
+                text(identity),
+                phrase.as_str(),
+                if let Primer::Met(other) = by { Some(other) } else { None },
+            )
+        }
+        Kind::Happened { event, .. }
+        | Kind::TookUp { event, .. }
+        | Kind::Unheeded { event, .. }
+        | Kind::Updated { event, .. }
+        | Kind::Dismissed { event, .. }
+        | Kind::TurnedTo { event, .. } => {
+            let kind;
+            (event_name, (kind, phrase)) = (world.event_name(event), about_event(world, entry.kind));
+            (kind, event_name.as_str(), phrase.as_str(), None)
+        }
+        Kind::Scheduled { text: words } => (NoteKind::Scheduled, "", text(words), None),
+        Kind::Saw { kind, source } => (NoteKind::Saw, text(kind), "", source),
+        Kind::Heard { kind, source, words } => (NoteKind::Heard, text(kind), words.map_or("", text), source),
+        Kind::Noticed { kind, source } => (NoteKind::Noticed, text(kind), "", source),
         Kind::Misread { other, question, believed, truth } => {
             phrase = format!("took it to be “{}”, and it was “{}”", text(believed), text(truth));
             (NoteKind::Misread, world.question_title(question), phrase.as_str(), Some(other))

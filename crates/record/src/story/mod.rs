@@ -1,6 +1,7 @@
 //! One person's story: what they perceived, believed, weighed, chose and did.
 
 pub(crate) mod history;
+pub(crate) mod messages;
 mod moment;
 mod print;
 mod reasoning;

@@ -29,8 +29,10 @@ enum Phase {
 fn phase_of(kind: NoteKind) -> Phase {
     use NoteKind::*;
     match kind {
-        Entered | EventStarted | EventChanged | EventEnded => Phase::Befall,
-        Saw | Heard | Remembered | Directed | Noticed => Phase::Perceive,
+        Entered | EventStarted | EventChanged | EventEnded | Happened => Phase::Befall,
+        Saw | Heard | Remembered | Directed | Noticed | Primed | TookUp | Unheeded | Updated | Scheduled => {
+            Phase::Perceive
+        }
         Misread | Doing | SetAside | Resumed | GaveUp => Phase::Intend,
         Said | Stuck | Danced => Phase::Act,
         Left => Phase::Leave,
@@ -120,6 +122,10 @@ impl<'a> Teller<'a> {
             .take(1)
             .chain(history.notes.windows(2).filter(|pair| !is_repeat(pair)).map(|pair| &pair[1]))
         {
+            // They were only the nearest, and may have known nothing of it.
+            if note.kind == NoteKind::Happened {
+                continue;
+            }
             let phase = phase_of(note.kind);
             let kind = if phase == Phase::Perceive { EntryKind::Perception } else { EntryKind::Note };
             entries.push((phase, plain(note.time, kind, wording::note(note, None))));

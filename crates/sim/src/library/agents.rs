@@ -24,6 +24,8 @@ pub(crate) struct AgentFile {
     /// For an action, a multiple of its nominal rate, or a distribution that is drawn from each time it is done.
     #[schemars(with = "crate::schema::Rates")]
     rates: Named<toml::Value>,
+    /// Actions for when they have nothing else to do, each with the weight of its chance.
+    pub default: Named<f64>,
 }
 
 #[derive(Clone, Debug)]

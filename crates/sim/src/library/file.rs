@@ -7,8 +7,9 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::agents::AgentFile;
+use super::event_file::EventFile;
+use super::identity::{IdentityFile, PrimingFile, TagFile};
 use super::kind_file::{KindFile, StateValue};
-use super::offer::OfferFile;
 
 pub(crate) const FORMAT: u32 = 1;
 
@@ -36,6 +37,9 @@ pub(crate) struct LibraryFile {
     pub consult: Named<ConsultFile>,
     pub role: Named<RoleFile>,
     pub event: Named<EventFile>,
+    pub identity: Named<IdentityFile>,
+    pub tag: Named<TagFile>,
+    pub priming: Vec<Spanned<PrimingFile>>,
 }
 
 #[derive(Debug, Deserialize, JsonSchema)]
@@ -92,17 +96,6 @@ pub(crate) struct RoleFile {
     pub expires: Option<Spanned<f64>>,
     /// Seconds before it may start again for the same event or source.
     pub again_after: Option<Spanned<f64>>,
-    #[serde(default)]
-    pub anytime: Vec<TransitionFile>,
-    pub state: Named<StateFile>,
-}
-
-#[derive(Debug, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub(crate) struct EventFile {
-    pub expires: Option<Spanned<f64>>,
-    #[serde(default)]
-    pub offer: Named<OfferFile>,
     #[serde(default)]
     pub anytime: Vec<TransitionFile>,
     pub state: Named<StateFile>,

@@ -2,8 +2,12 @@
 
 mod actionary;
 mod agents;
+mod builder;
 mod consult;
+mod event;
+mod event_file;
 mod file;
+mod identity;
 mod kind_file;
 mod kinds;
 mod offer;
@@ -15,15 +19,17 @@ use std::path::Path;
 use indexmap::IndexMap;
 use passerby_action::english::Lexicon;
 use passerby_action::expression::Expression;
-use passerby_action::file::{Code, Named, StateFile, TransitionFile};
-use passerby_action::{
-    Channels, Compiler, MachineId, NEVER, Repertoire, Scope, Symbol, Symbols, Tick, Type, Value, Vocabulary, ticks,
-};
+use passerby_action::{Compiler, MachineId, Repertoire, Symbol, Symbols, Tick, Type, Value, Vocabulary};
 use passerby_source::{Problem, Problems, Source, Spanned};
 
 pub(crate) use self::agents::{Ability, Agents};
+use self::builder::Builder;
+pub(crate) use self::builder::quoted_after;
 pub(crate) use self::consult::Consult;
-use self::file::{EventFile, FORMAT, LibraryFile, RoleFile};
+pub(crate) use self::event::{Cell, EventKind, Stage};
+pub(crate) use self::event_file::Befalls;
+use self::file::{FORMAT, LibraryFile};
+pub(crate) use self::identity::{Identities, Occasion, Tagged};
 pub(crate) use self::kind_file::StateValue;
 pub(crate) use self::kinds::Kinds;
 pub(crate) use self::offer::Offer;
@@ -31,9 +37,6 @@ pub(crate) use self::question::{Networks, Question};
 pub(crate) use self::traits::{Distribution, Traits, within};
 use crate::avoidance::Avoidance;
 use crate::{Files, Registry};
-
-/// Seconds after which a goal or an event ends, unless its file says otherwise.
-const USUAL_EXPIRY: f64 = 600.0;
 
 #[derive(Debug)]
 pub(crate) struct Behaviour {
@@ -47,19 +50,20 @@ pub(crate) struct Role {
     pub behaviour: usize,
     pub goal: String,
     pub machine: MachineId,
-    pub notices: Vec<Symbol>,
+    pub start: Start,
     pub when: Expression,
     pub urgency: Expression,
     pub expires: Tick,
     pub again_after: Tick,
 }
 
-#[derive(Debug)]
-pub(crate) struct EventKind {
-    pub name: Symbol,
-    pub machine: MachineId,
-    pub expires: Tick,
-    pub offers: Vec<Offer>,
+/// What puts a role on someone's agenda.
+#[derive(Debug, PartialEq)]
+pub(crate) enum Start {
+    Entering,
+    Notices(Vec<Symbol>),
+    /// An event, of which it is a response.
+    Told,
 }
 
 pub(crate) struct Library {
@@ -69,6 +73,7 @@ pub(crate) struct Library {
     pub kinds: Kinds,
     pub board: IndexMap<String, (Value, Type)>,
     pub agents: Agents,
+    pub identities: Identities,
     pub vocabulary: Vocabulary,
     pub lexicon: Lexicon,
     pub repertoire: Repertoire,
@@ -86,10 +91,12 @@ pub(crate) struct Library {
     role_by_machine: Vec<Option<u32>>,
 }
 
-/// The messages that the engine itself sends.
+/// The messages that the engine itself sends, and the names that stand for message boards.
 pub(crate) struct Words {
     pub acquaintance: Symbol,
     pub straggler: Symbol,
+    pub local: Symbol,
+    pub enclosing: Symbol,
 }
 
 /// Checks a library file as a scene that lists it would, and says what it holds.
@@ -122,6 +129,7 @@ pub fn library_schema() -> String {
 
 /// A parsed file, and the folder that its paths are relative to.
 struct Parsed {
+    name: String,
     source: Source,
     folder: String,
     file: LibraryFile,
@@ -142,14 +150,16 @@ impl Library {
             if let Some(file) = problems.keep(source.check_format(FORMAT).and_then(|()| source.toml())) {
                 let name = Path::new(source.name()).file_stem().unwrap_or_default().to_string_lossy().into_owned();
                 let folder = path[..path.rfind('/').map_or(0, |slash| slash + 1)].to_owned();
-                parsed.insert(name, Parsed { source, folder, file });
+                parsed.insert(name.clone(), Parsed { name, source, folder, file });
             }
         }
         problems.or(())?;
 
         let mut symbols = Symbols::default();
         let standing = symbols.intern("standing");
-        let words = Words { acquaintance: symbols.intern("acquaintance"), straggler: symbols.intern("straggler") };
+        let [acquaintance, straggler, local, enclosing] =
+            ["acquaintance", "straggler", "local", "enclosing"].map(|word| symbols.intern(word));
+        let words = Words { acquaintance, straggler, local, enclosing };
         let declared = parsed
             .values()
             .flat_map(|parsed| parsed.file.traits.iter().map(move |(name, file)| (&parsed.source, name, file)));
@@ -162,28 +172,28 @@ impl Library {
         let (agents, lexicon) = actionary::compile(&parsed, &vocabulary, registry.choosing, &mut kinds, &mut compiler);
 
         let avoidance = Avoidance::new(&mut networks, files);
-        let mut builder = Builder { compiler, files, networks, consults: Vec::new() };
-        let (mut behaviours, mut roles, mut events, mut notable) =
-            (IndexMap::new(), Vec::new(), IndexMap::new(), Vec::new());
-        for (name, parsed) in &parsed {
-            let symbols = &mut builder.compiler.symbols;
-            notable.extend(parsed.file.notable.iter().map(|word| symbols.intern(word)));
-            if !parsed.file.role.is_empty() {
-                let remembers = parsed.file.remembers.iter().map(|role| symbols.intern(role)).collect();
-                let behaviour =
-                    behaviours.insert_full(name.clone(), Behaviour { always: parsed.file.always, remembers }).0;
-                roles.extend(parsed.file.role.iter().map(|(name, file)| builder.role(parsed, behaviour, name, file)));
-            }
-            events.extend(
-                parsed
-                    .file
-                    .event
-                    .iter()
-                    .map(|(name, file)| (name.get_ref().clone(), builder.event(parsed, name, file))),
-            );
+        let is_column = |name: &str| traits.all.contains_key(name) || crate::scene::PEOPLE_COLUMNS.contains(&name);
+        let identities = Identities::compile(&parsed, is_column, &mut compiler);
+        let kinds_of_event =
+            parsed.values().flat_map(|parsed| parsed.file.event.iter().map(move |(name, file)| (parsed, name, file)));
+        let kinds_of_event: event::Declared = kinds_of_event.map(|entry| (entry.1.get_ref().as_str(), entry)).collect();
+        let (consults, behaviours, roles, event_kinds) =
+            (Vec::new(), IndexMap::new(), Vec::new(), kinds_of_event.keys().copied().collect());
+        let mut builder =
+            Builder { compiler, files, identities: &identities, event_kinds, networks, consults, behaviours, roles };
+        let mut notable = Vec::new();
+        for parsed in parsed.values() {
+            notable.extend(parsed.file.notable.iter().map(|word| builder.compiler.symbols.intern(word)));
+            parsed.file.role.iter().for_each(|(name, file)| builder.role(parsed, name, file));
+            let idlers = parsed.file.agent.iter().filter(|(_, file)| !file.default.is_empty());
+            idlers.for_each(|(name, file)| builder.idling(parsed, name, &file.default));
         }
+        let events = kinds_of_event
+            .keys()
+            .filter_map(|&name| Some((name.to_owned(), builder.event(&kinds_of_event, name)?)))
+            .collect();
 
-        let Builder { mut compiler, networks, consults, .. } = builder;
+        let Builder { mut compiler, networks, consults, behaviours, roles, .. } = builder;
         let avoidance = compiler.problems.keep(avoidance);
         let (repertoire, symbols) = compiler.finish()?;
         let avoidance = avoidance.ok_or_else(|| Problem::new("the avoidance networks could not be loaded"))?;
@@ -193,6 +203,7 @@ impl Library {
             .zip(0..)
             .for_each(|(role, number): (&Role, u32)| role_by_machine[role.machine as usize] = Some(number));
         Ok(Self {
+            identities,
             words,
             role_by_machine,
             registry,
@@ -220,7 +231,7 @@ impl Library {
     }
 
     pub fn roles_noticing(&self, kind: Symbol) -> impl Iterator<Item = &Role> {
-        self.roles.iter().filter(move |role| role.notices.contains(&kind))
+        self.roles.iter().filter(move |role| matches!(&role.start, Start::Notices(kinds) if kinds.contains(&kind)))
     }
 
     /// The number of the network with this name, if a behaviour consults it.
@@ -242,84 +253,6 @@ impl Library {
         }
         let behaviour = self.role_of(machine).and_then(|role| self.behaviours.get_index(role.behaviour));
         behaviour.map_or(&self.repertoire.machine(machine).name, |(name, _)| name)
-    }
-}
-
-struct Builder<'a> {
-    compiler: Compiler<'a>,
-    files: &'a mut Files,
-    networks: Networks,
-    consults: Vec<Consult>,
-}
-
-/// What a role that notices something, or an event, is given after `me`.
-const ABOUT: [(&str, Type); 3] = [("event", Type::Event), ("source", Type::Person), ("thing", Type::Object)];
-
-impl Builder<'_> {
-    fn role(&mut self, parsed: &Parsed, behaviour: usize, name: &Spanned<String>, file: &RoleFile) -> Role {
-        let notices: Vec<Symbol> =
-            file.notices.0.iter().map(|kind| self.compiler.symbols.intern(kind.text())).collect();
-        let scope = Scope::new(ABOUT.into_iter().filter(|_| !notices.is_empty()));
-        let mut typed = |code: &Code, wanted| self.compiler.typed(&parsed.source, code, &scope, true, wanted);
-        Role {
-            behaviour,
-            goal: file.goal.clone().unwrap_or_else(|| name.get_ref().clone()),
-            notices,
-            when: file.when.as_ref().map_or(Expression::constant(Value::Bool(true)), |code| typed(code, Type::Bool)),
-            urgency: typed(&file.urgency, Type::Number),
-            expires: self.duration(parsed, &file.expires).unwrap_or(ticks(USUAL_EXPIRY)),
-            again_after: self.duration(parsed, &file.again_after).unwrap_or(NEVER),
-            machine: self.machine(parsed, name, &file.state, &file.anytime, scope),
-        }
-    }
-
-    fn event(&mut self, parsed: &Parsed, name: &Spanned<String>, file: &EventFile) -> EventKind {
-        let machine = self.machine(parsed, name, &file.state, &file.anytime, Scope::new([ABOUT[0]]));
-        if self.compiler.machine(machine).channels() != Channels::NONE {
-            let problem =
-                parsed.source.problem(name.span(), "an event has no body, so it cannot move, look, gesture or speak");
-            self.compiler.problems.push(problem.hint("give those actions to a role that notices the event"));
-        }
-        let mut offers = Vec::new();
-        for (name, offer) in &file.offer {
-            let offer = Offer::compile(&parsed.source, name, offer, &mut self.compiler.symbols);
-            offers.extend(self.compiler.problems.keep(offer));
-        }
-        let expires = self.duration(parsed, &file.expires).unwrap_or(ticks(USUAL_EXPIRY));
-        EventKind { name: self.compiler.symbols.intern(name.get_ref()), machine, expires, offers }
-    }
-
-    fn machine(
-        &mut self,
-        parsed: &Parsed,
-        name: &Spanned<String>,
-        states: &Named<StateFile>,
-        anytime: &[TransitionFile],
-        scope: Scope,
-    ) -> MachineId {
-        let Self { compiler, files, networks, consults } = self;
-        let mut consult = |compiler: &mut Compiler, scope: &Scope, wanted: &str, code: &Code| {
-            let Some((name, file)) = parsed.file.consult.iter().find(|(name, _)| name.get_ref() == wanted) else {
-                let problem = parsed.source.problem(code.span(), format!("this file has no [consult.{wanted}]"));
-                return Err(problem.suggest(wanted, parsed.file.consult.keys().map(Spanned::get_ref)).into());
-            };
-            let named = file.network.as_ref().unwrap_or(name);
-            let network = networks
-                .require(named.get_ref(), &parsed.folder, files)
-                .map_err(|problems| locate(problems, &parsed.source, named))?;
-            Consult::compile(&parsed.source, file, network, networks, compiler, scope, consults)
-        };
-        compiler.states(&parsed.source, name, states, anytime, scope, &mut consult)
-    }
-
-    fn duration(&mut self, parsed: &Parsed, seconds: &Option<Spanned<f64>>) -> Option<Tick> {
-        let seconds = seconds.as_ref()?;
-        if seconds.get_ref().is_nan() || *seconds.get_ref() < 0.0 {
-            self.compiler
-                .problems
-                .push(parsed.source.problem(seconds.span(), "this must be 0 or more seconds, or inf"));
-        }
-        Some(ticks(*seconds.get_ref()))
     }
 }
 

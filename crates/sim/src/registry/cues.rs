@@ -1,7 +1,7 @@
 //! The standard cues. Those about other people tell only what a body shows, and only while it is seen.
 
 use fearless_simd::{Level, dispatch};
-use passerby_action::Type::{Bool, Event, Me, Name, Number, Person, Place, Spot as SpotType, Target};
+use passerby_action::Type::{Bool, Me, Name, Number, Person, Place, Spot as SpotType, Target};
 use passerby_action::{Value, seconds};
 use passerby_space::route::Footing;
 use passerby_space::walking::{Around, Setting, sectors};
@@ -23,7 +23,6 @@ pub(super) fn register(registry: &mut Registry) {
     surroundings(registry);
     others(registry);
     memory(registry);
-    events(registry);
 }
 
 fn oneself(registry: &mut Registry) {
@@ -32,9 +31,9 @@ fn oneself(registry: &mut Registry) {
         let (low, high) = (given[0].number()?, given[1].number()?);
         Some((low + (high - low) * view.random()).into())
     });
-    registry.add_cue("goal", &[Me], Place, |view, _| view.state.people[view.me() as usize].goal.map(Value::Place));
+    registry.add_cue("goal", &[Me], Place, |view, _| view.state.people.get(view.me() as usize)?.goal.map(Value::Place));
     registry.add_cue("stop", &[Me, Number], Place, |view, given| {
-        let round = &view.scene.cast.crowds[view.scene.members()[view.me() as usize].crowd].round;
+        let round = &view.scene.cast.crowds[view.scene.members().get(view.me() as usize)?.crowd].round;
         Some(Value::Place(round[(given[1].number()? as usize).checked_rem(round.len())?]))
     });
 }
@@ -150,24 +149,11 @@ fn memory(registry: &mut Registry) {
         let mut nearer = (1..=TRIES).rev().map(|step| spot.at + onward * (step as f32 / TRIES as f32));
         reachable(view, spot.surface, nearer.by_ref().filter_map(|at| view.surface(spot).mesh.under(at)))
     });
+    registry.add_cue("my_place", &[], SpotType, |view, _| view.my_place().map(|held| spot_value(held.spot)));
     registry.add_cue("heard_ago", &[Name], Number, |view, given| {
-        let heard =
-            view.state.memories[view.me() as usize].heard.iter().find(|heard| Some(heard.0) == given[0].name())?;
+        let heard = view.memory().heard.iter().find(|heard| Some(heard.0) == given[0].name())?;
         Some(seconds(view.now() - heard.1).into())
     });
-}
-
-fn events(registry: &mut Registry) {
-    registry.add_cue("person", &[Event], Person, |view, given| {
-        Some(Value::Person(view.state.events[given[0].event()? as usize].person))
-    });
-    registry.add_cue("over", &[Event], Bool, |view, given| {
-        Some(view.state.events[given[0].event()? as usize].ended.is_some().into())
-    });
-    registry.add_cue("marked", &[Event, Name], Bool, |view, given| {
-        Some(view.state.events[given[0].event()? as usize].marks.contains(&given[1].name()?).into())
-    });
-    registry.add_cue("my_place", &[], SpotType, |view, _| view.my_place().map(|held| spot_value(held.spot)));
 }
 
 fn place<'a>(view: &View<'a>, value: Value) -> Option<&'a crate::Place> {
@@ -179,7 +165,7 @@ fn between(a: Spot, b: Spot) -> Option<Value> {
 }
 
 fn sighting<'a>(view: &View<'a>, role: Value) -> Option<&'a Sighting> {
-    view.state.memories[view.me() as usize].sightings.iter().find(|sighting| Some(sighting.role) == role.name())
+    view.memory().sightings.iter().find(|sighting| Some(sighting.role) == role.name())
 }
 
 /// The first of `points` that can be walked to and is in no exit.

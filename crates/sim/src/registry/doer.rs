@@ -6,7 +6,7 @@ use passerby_action::{
 };
 
 use super::View;
-use crate::library::Ability;
+use crate::library::{Ability, Start};
 use crate::random::Random;
 use crate::world::{Effect, Outbox, Sense, Signal};
 use crate::{ActionEntry, NoteEntry, NoteKind};
@@ -41,7 +41,10 @@ impl<'a> Doer<'a> {
     }
 
     pub(crate) fn signal(&mut self, kind: Symbol, sense: Sense, range: f32, event: Option<u32>) {
-        if let Some(spot) = self.view.here().or(event.and_then(|event| self.view.locate(Value::Event(event)))) {
+        let anywhere = matches!(sense, Sense::Message { .. }).then(Default::default);
+        if let Some(spot) =
+            self.view.here().or(event.and_then(|event| self.view.locate(Value::Event(event)))).or(anywhere)
+        {
             self.request(Effect::Signal(Signal {
                 kind,
                 sense,
@@ -86,7 +89,7 @@ impl Host for Doer<'_> {
     }
 
     fn heard(&self, message: Symbol) -> bool {
-        self.view.state.memories[self.view.me() as usize].heard.contains(&(message, self.now()))
+        self.view.memory().heard.contains(&(message, self.now()))
     }
 
     fn advance(&mut self, run: &mut PrimitiveRun) -> Progress {
@@ -95,7 +98,7 @@ impl Host for Doer<'_> {
 
     fn rate(&mut self, action: MachineId) -> Option<f32> {
         let (view, library) = (&self.view, &self.view.scene.library);
-        match library.agents.ability(action, || view.state.role_of(view.scene, view.me())) {
+        match library.agents.ability(action, || view.role()) {
             Ability::Nominal => Some(1.0),
             Ability::Rated(rates) => Some(rates.draw(&mut Random::new(view.random().to_bits(), 0, 0, 0)) as f32),
             Ability::Unable => None,
@@ -136,6 +139,8 @@ impl Host for Doer<'_> {
                 self.request(Effect::Ended { goal: serial });
                 if self.view.directed {
                     self.request(Effect::Directed { machine: goal, outcome });
+                } else if self.view.scene.library.role_of(goal).is_some_and(|role| role.start == Start::Told) {
+                    self.request(Effect::Responded { response: goal, topic, outcome });
                 } else if topic != Value::Unknown {
                     self.request(Effect::Played { role: goal, topic });
                 }

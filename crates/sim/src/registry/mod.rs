@@ -4,6 +4,7 @@ mod bearings;
 mod company;
 mod cues;
 mod doer;
+mod events;
 mod handling;
 mod movement;
 mod reading;
@@ -18,6 +19,7 @@ use passerby_action::{
 };
 
 pub use self::doer::Doer;
+pub(crate) use self::view::NOBODY;
 pub use self::view::View;
 use crate::Body;
 use crate::library::{Kinds, Traits};
@@ -60,6 +62,7 @@ impl Registry {
         bearings::register(&mut registry);
         reading::register(&mut registry);
         company::register(&mut registry);
+        events::register(&mut registry);
         registry
     }
 

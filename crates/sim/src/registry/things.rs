@@ -91,6 +91,11 @@ fn structure(registry: &mut Registry) {
             Some(held) if held.holder.is_some() => person,
             Some(_) if view.site(given[0]).is_none() => object,
             _ if given[0].person().is_some() => person,
+            _ if let Some((_, radius)) =
+                given[0].event().and_then(|event| view.state.events[event as usize].closed) =>
+            {
+                f64::from(radius) + person
+            }
             _ => point,
         }))
     });

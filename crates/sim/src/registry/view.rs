@@ -1,8 +1,10 @@
 //! The world as one person can perceive it.
 
 use std::cell::Cell;
+use std::sync::LazyLock;
 
-use passerby_action::{CueId, Tick, Value};
+use passerby_action::expression::{Expression, Inputs, Registers};
+use passerby_action::{CueId, Symbol, Tick, Value};
 use passerby_space::{Spot, Surface};
 
 use crate::Scene;
@@ -10,12 +12,28 @@ use crate::library::Library;
 use crate::random::Random;
 use crate::world::{Index, Memory, SIGHT_RANGE, State, Walker};
 
+/// In place of a person, for an event that befalls a place.
+pub(crate) const NOBODY: u32 = u32::MAX;
+static NO_MEMORY: LazyLock<Memory> = LazyLock::new(Memory::default);
+
+struct Given<'a, 'v>(&'a View<'v>, &'a [Value]);
+
+impl Inputs for Given<'_, '_> {
+    fn variable(&self, _: usize, variable: usize) -> Value {
+        self.1[variable]
+    }
+
+    fn cue(&self, _: usize, cue: CueId, arguments: &[Value]) -> Value {
+        self.0.cue(cue, arguments)
+    }
+}
+
 pub struct View<'a> {
     pub(crate) scene: &'a Scene,
     pub(crate) state: &'a State,
     pub(crate) index: &'a Index,
     me: u32,
-    /// `None` only for an event whose person has left.
+    /// `None` only for an event that has no person, or whose person has left.
     pub(crate) walker: Option<&'a Walker>,
     /// The serial number of the goal that is asking, if one is.
     pub(crate) goal: Option<u32>,
@@ -25,6 +43,9 @@ pub struct View<'a> {
     pub(crate) purpose: Cell<u64>,
     /// The last person whom they tried to make out, and whether they could.
     pub(super) made_out: Cell<(u32, bool)>,
+    pub(crate) is_testing_identity: Cell<bool>,
+    /// What random numbers are drawn from if there is no person.
+    pub(crate) anonymous_key: u64,
 }
 
 pub(crate) fn spot_value(Spot { surface, at }: Spot) -> Value {
@@ -43,9 +64,12 @@ impl<'a> View<'a> {
             directed: false,
             purpose: purpose.into(),
             made_out: Cell::new((me, false)),
+            is_testing_identity: false.into(),
+            anonymous_key: 0,
         }
     }
 
+    /// `u32::MAX` for an event that befalls a place.
     pub fn me(&self) -> u32 {
         self.me
     }
@@ -66,7 +90,15 @@ impl<'a> View<'a> {
     }
 
     pub(super) fn key(&self) -> u64 {
-        self.scene.members()[self.me as usize].key
+        self.scene.members().get(self.me as usize).map_or(self.anonymous_key, |member| member.key)
+    }
+
+    pub(crate) fn role(&self) -> Symbol {
+        if self.me == NOBODY { Symbol(NOBODY) } else { self.state.role_of(self.scene, self.me) }
+    }
+
+    pub(crate) fn value(&self, expression: &Expression, variables: &[Value], registers: &mut Registers) -> Value {
+        expression.value(&Given(self, variables), registers)
     }
 
     /// Whether `spot` is in range and no wall hides it, whichever way they are looking.
@@ -133,6 +165,6 @@ impl<'a> View<'a> {
     }
 
     pub(crate) fn memory(&self) -> &'a Memory {
-        &self.state.memories[self.me as usize]
+        self.state.memories.get(self.me as usize).unwrap_or_else(|| &NO_MEMORY)
     }
 }

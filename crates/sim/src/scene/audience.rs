@@ -50,7 +50,7 @@ impl Audience {
     pub fn includes(self, person: u32, role: Symbol, scene: &Scene) -> bool {
         match self {
             Self::Person(named) => named == person,
-            Self::Crowd(crowd) => scene.members()[person as usize].crowd == crowd,
+            Self::Crowd(crowd) => scene.members().get(person as usize).is_some_and(|member| member.crowd == crowd),
             Self::Role(named) => named == role,
             Self::Everyone => true,
         }

@@ -8,6 +8,7 @@ use passerby_space::route::Footing;
 use super::drawn::STARTS;
 use super::file::{Choose, CrowdFile, SceneFile, TraitValues};
 use super::ground::find;
+use super::selves::SelfImage;
 use super::starts::{Origin, check_start_areas};
 use super::ties::{self, Tie, USUAL_LIKING};
 use super::timetable::Timetable;
@@ -54,6 +55,7 @@ pub(crate) struct Given {
     pub traits: Vec<(usize, f32)>,
     pub character: Option<String>,
     pub group: Option<String>,
+    pub image: SelfImage,
 }
 
 #[derive(Debug)]
@@ -76,6 +78,7 @@ pub(crate) struct Crowd {
     /// For each behaviour of the library.
     pub behaviours: Vec<bool>,
     pub avoids: bool,
+    pub image: SelfImage,
     pub remembers: Vec<Symbol>,
 }
 
@@ -85,6 +88,8 @@ pub(crate) struct Cast {
     pub members: Vec<Member>,
     pub groups: Vec<Vec<u32>>,
     pub ties: Vec<Tie>,
+    /// Those that follow from tags.
+    pub kin: Vec<Tie>,
 }
 
 impl Crowd {
@@ -154,6 +159,7 @@ impl Cast {
             loader.problems.push(source.problem(file.crowd[twins[1].crowd].name.span(), cause));
         }
         loader.problems.or(())?;
+        cast.resolve_tags(ground, &library.identities)?;
         cast.ties = ties::load(source, file, files, &cast)?;
         Ok(cast)
     }
@@ -259,6 +265,16 @@ impl Loader<'_> {
             stated: Vec::new(),
             acquaintances: acquaintances.unwrap_or(0.0),
             liking: liking.unwrap_or(Distribution::Normal { mean: USUAL_LIKING, sd: 0.2, range: [0.1, 1.0] }),
+            image: self
+                .problems
+                .keep(SelfImage::of_crowd(
+                    self.source,
+                    &file.identities,
+                    &file.primed,
+                    &file.tags,
+                    &self.library.identities,
+                ))
+                .unwrap_or_default(),
             avoids: has(behaviours.len()),
             behaviours,
             remembers,

@@ -46,7 +46,13 @@ pub(super) struct SceneFile {
     pub ties: Option<Name>,
     pub tables: Vec<super::tables::TablesFile>,
     pub perception: super::perception::PerceptionFile,
-    pub event: Vec<EventFile>,
+    pub event: Vec<super::events::EventFile>,
+    pub message_board: Vec<super::boards::BoardFile>,
+    /// The time of day at the start, such as "08:55".
+    pub clock: Option<Name>,
+    pub schedule: Vec<super::schedule::EntryFile>,
+    /// A CSV file with the columns `who`, `from`, `until`, `do` and `urgency`.
+    pub schedules: Option<Name>,
     pub object: Vec<super::objects::ObjectFile>,
     pub start: Vec<super::outset::StartFile>,
     pub direction: Vec<super::script::DirectionFile>,
@@ -83,6 +89,9 @@ pub(super) struct PlaceFile {
     pub kind: PlaceKind,
     pub level: Option<Name>,
     pub area: Spanned<String>,
+    /// Any word, such as `classroom`, by which behaviours and primings find it.
+    #[serde(rename = "type")]
+    pub category: Option<String>,
 }
 
 /// How someone picks among several goals.
@@ -122,19 +131,15 @@ pub(super) struct CrowdFile {
     /// A weight for each size of group, such as { 1 = 5, 2 = 3 }.
     #[serde(default)]
     pub groups: Named<Spanned<f64>>,
+    #[serde(default)]
+    pub identities: CodeList,
+    /// The identity that is to the fore at the start.
+    pub primed: Option<Name>,
+    /// The places and people that are theirs, by tag.
+    #[serde(default)]
+    pub tags: Named<CodeList>,
     pub behaviours: Option<CodeList>,
     #[serde(default)]
     #[schemars(with = "crate::schema::Traits")]
     pub traits: TraitValues,
-}
-
-#[derive(Debug, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub(super) struct EventFile {
-    pub name: Option<Name>,
-    pub kind: Name,
-    pub at: Spanned<f64>,
-    pub person: Option<Name>,
-    pub place: Option<Name>,
-    pub crowd: Option<Name>,
 }

@@ -203,6 +203,12 @@ impl Ground {
         self.site.directions(*level, &route.region, hindrances, true)
     }
 
+    /// The smallest place that holds a spot.
+    pub fn place_at(&self, spot: Spot) -> Option<u32> {
+        let holding = self.places.iter().zip(0..).filter(|(place, _)| place.holds(spot));
+        holding.min_by_key(|(place, _)| place.route.region.size().to_bits()).map(|(_, number)| number)
+    }
+
     pub fn in_an_exit(&self, spot: Spot) -> bool {
         self.places.iter().any(|place| place.is_exit && place.holds(spot))
     }

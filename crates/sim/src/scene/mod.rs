@@ -2,6 +2,7 @@
 
 mod assignment;
 mod audience;
+mod boards;
 mod crowd;
 mod doors;
 mod drawn;
@@ -16,7 +17,9 @@ mod outset;
 mod people_file;
 mod perception;
 mod regions;
+mod schedule;
 mod script;
+mod selves;
 mod sheet;
 mod starts;
 mod tables;
@@ -27,16 +30,18 @@ use std::path::Path;
 use std::sync::OnceLock;
 
 use passerby_action::english::Names;
+use passerby_action::{Symbol, Value};
 use passerby_belief::Network;
 use passerby_source::{Problems, Source, Spanned};
 use passerby_space::walking::Parameters;
 
 pub(crate) use self::assignment::with_assignment;
 pub(crate) use self::audience::Audience;
+pub(crate) use self::boards::Board;
 pub(crate) use self::crowd::{Cast, Crowd};
 pub use self::crowd::{MAX_PEOPLE, Member};
 pub use self::drawn::Part;
-pub(crate) use self::events::Scheduled;
+pub(crate) use self::events::{After, Scheduled};
 pub(crate) use self::file::Choose;
 use self::file::{FORMAT, SceneFile};
 pub use self::ground::{Fixture, Level, Place};
@@ -45,6 +50,7 @@ pub(crate) use self::joins::{FlightKind, Join, Lift, Means, Passage};
 pub use self::measures::{Mark, Marking, Measure, Subject};
 pub(crate) use self::objects::{Change, Doorway, Furniture};
 pub(crate) use self::outset::{Belonging, Start};
+pub(crate) use self::people_file::COLUMNS as PEOPLE_COLUMNS;
 pub use self::people_file::check_people_file;
 use self::perception::Perception;
 pub(crate) use self::script::{Order, Pin, Script};
@@ -75,6 +81,12 @@ pub struct Scene {
     pub(crate) ground: Ground,
     pub(crate) cast: Cast,
     pub(crate) events: Vec<Scheduled>,
+    /// Those that cover the least first.
+    pub(crate) boards: Vec<Board>,
+    pub(crate) place_types: Vec<(u32, Symbol)>,
+    pub(crate) priming_places: Vec<u32>,
+    /// The places and objects whose names some expression may hold.
+    pub(crate) named: Vec<(Symbol, Value)>,
     pub(crate) furniture: Furniture,
     pub(crate) starts: Vec<Start>,
     pub(crate) perception: Perception,
@@ -104,8 +116,6 @@ impl Scene {
         else {
             return Err(problems);
         };
-        let events =
-            problems.keep(events::schedule(&source, &file.event, &library, &ground, &cast)).unwrap_or_default();
         let measures = problems.keep(measures::load(&source, &file.measure, &ground, &mut notices)).unwrap_or_default();
         let furniture =
             problems.keep(Furniture::load(&source, &file.object, &mut ground, &mut library)).unwrap_or_default();
@@ -124,7 +134,11 @@ impl Scene {
             library,
             ground,
             cast,
-            events,
+            events: Vec::new(),
+            boards: Vec::new(),
+            place_types: Vec::new(),
+            priming_places: Vec::new(),
+            named: Vec::new(),
             measures,
             furniture,
             warm_up: warm_up.unwrap_or(0.0),
@@ -151,8 +165,32 @@ impl Scene {
             .iter()
             .filter_map(|tables| problems.keep(OwnTables::load(&source, tables, &mut scene)))
             .collect();
-        scene.script = problems.keep(Script::load(&source, &file.direction, &file.pin, &scene)).unwrap_or_default();
+        scene.events = problems.keep(events::schedule(&source, &file.event, &mut scene)).unwrap_or_default();
+        scene.boards = problems.keep(boards::load(&source, &file.message_board, &mut scene)).unwrap_or_default();
+        scene.index_names(&file);
+        let sheet = file.schedules.as_ref().and_then(|path| {
+            problems.keep(scene.files.beside_scene(path.get_ref()).map_err(|problem| locate(problem, &source, path)))
+        });
+        if let Some(mut script) = problems.keep(Script::load(&source, &file.direction, &file.pin, &scene)) {
+            problems.keep(schedule::plan(&source, &file, sheet.as_ref(), &scene, &mut script));
+            scene.script = script;
+        }
         problems.or(scene)
+    }
+
+    fn index_names(&mut self, file: &SceneFile) {
+        let symbols = &mut self.library.symbols;
+        let typed = file
+            .place
+            .iter()
+            .zip(0..)
+            .filter_map(|(place, number)| Some((number, symbols.intern(place.category.as_ref()?))));
+        self.place_types = typed.collect();
+        let places = self.ground.places.iter().zip(0..).map(|(place, number)| (&place.name, Value::Place(number)));
+        let objects =
+            self.furniture.objects.iter().zip(0..).map(|(object, number)| (&object.name, Value::Object(number)));
+        self.named = places.chain(objects).filter_map(|(name, value)| Some((symbols.find(name)?, value))).collect();
+        self.priming_places = self.find_priming_places();
     }
 
     /// Every file that the scene was made from.

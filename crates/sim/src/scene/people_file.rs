@@ -8,6 +8,7 @@ use passerby_space::Spot;
 use passerby_space::route::Footing;
 
 use super::crowd::{Crowd, Given};
+use super::selves::SelfImage;
 use super::sheet::{Cells, Sheet};
 use super::starts::unreachable_goal;
 use super::{Ground, MAX_PEOPLE, MAX_SECONDS};
@@ -15,7 +16,8 @@ use crate::library::{Library, Networks};
 use crate::{Files, Registry};
 
 /// The first three must be there.
-const COLUMNS: [&str; 9] = ["id", "x", "y", "level", "heading", "entry_time", "goal", "character", "group"];
+pub(crate) const COLUMNS: [&str; 11] =
+    ["id", "x", "y", "level", "heading", "entry_time", "goal", "character", "group", "identities", "primed"];
 /// A start this many metres outside the floor is taken to be on its edge.
 const ROUNDING: f32 = 0.01;
 
@@ -44,7 +46,10 @@ pub(super) fn read(
     room: usize,
     library: &mut Library,
 ) -> Result<Vec<(String, Given)>, Problems> {
-    let known: Vec<&str> = COLUMNS.into_iter().chain(library.traits.all.keys().map(String::as_str)).collect();
+    let known: Vec<&str> = COLUMNS
+        .into_iter()
+        .chain(library.traits.all.keys().chain(library.identities.tags.keys()).map(String::as_str))
+        .collect();
     let mut names = HashSet::new();
     Sheet::read(source, &known, 3)?.each_row(|cells| match cells.required("id")? {
         name if cells.stops_before("x") || cells.stops_before("y") => {
@@ -74,6 +79,7 @@ impl Cells<'_> {
         // Degrees would be read as a great many turns.
         let heading = self.number("heading", [-7.0, 7.0]).map_err(|problem| problem.hint("headings are in radians"))?;
         let (point, entry_time) = (self.point()?, self.number("entry_time", [0.0, MAX_SECONDS])?);
+        let image = SelfImage::of_row(self, &library.identities)?;
         let Some((crowd, ground)) = scene else { return Ok(Given::default()) };
         let goal = self.text("goal").map(|name| ground.place(name)).transpose()?;
         let start = point.map(|point| self.start(point, crowd, ground)).transpose()?;
@@ -86,7 +92,7 @@ impl Cells<'_> {
             }
         }
         let [character, group] = ["character", "group"].map(|name| self.text(name).map(str::to_owned));
-        Ok(Given { start, heading, entry_time, goal, traits, character, group })
+        Ok(Given { start, heading, entry_time, goal, traits, character, group, image })
     }
 
     fn point(&self) -> Result<Option<[f64; 2]>, Problem> {

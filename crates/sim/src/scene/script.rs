@@ -48,6 +48,8 @@ pub(crate) struct Order {
     pub given: Vec<Value>,
     pub audience: Vec<Audience>,
     pub at: Option<Tick>,
+    /// For an entry of a timetable, when it ends. Those who come in before then are given it too.
+    pub until: Option<Tick>,
     /// A signal, and whose it must be if that is known.
     pub trigger: Option<(Symbol, Value)>,
     pub turn: Turn,
@@ -130,6 +132,7 @@ impl Script {
             given: [Value::Unknown; 2].into_iter().chain(named).collect(),
             audience,
             at: instruction.at.map(ticks),
+            until: None,
             trigger: instruction.trigger.map(|trigger| (self.symbols.intern(&trigger.signal), trigger.whom)),
             turn: if instruction.queued { Turn::Last } else { Turn::First },
             cancels: instruction.cancels,

@@ -67,6 +67,11 @@ impl Cells<'_> {
         self.sheet.columns.iter().position(|column| column == name)
     }
 
+    /// One at this row, with no cause yet.
+    pub fn problem(&self) -> Problem {
+        self.sheet.table.problem(self.row, "")
+    }
+
     pub fn stops_before(&self, name: &str) -> bool {
         self.position(name) >= Some(self.row.cells().count())
     }

@@ -29,7 +29,7 @@ pub(crate) struct Acquaintances {
 impl Acquaintances {
     pub fn new(scene: &Scene, seed: u64) -> Self {
         let rings = rings(scene, seed);
-        if rings.is_empty() && scene.cast.ties.is_empty() && scene.cast.groups.is_empty() {
+        if rings.is_empty() && scene.cast.ties.is_empty() && scene.cast.kin.is_empty() && scene.cast.groups.is_empty() {
             return Self::default();
         }
         let mut spans = vec![[0; 2]; scene.members().len()];
@@ -90,8 +90,10 @@ fn rings(scene: &Scene, seed: u64) -> Vec<Vec<u32>> {
 /// Calls `visit` for each direction of each tie. Of two for the same people, the first counts.
 fn each_tie(scene: &Scene, seed: u64, rings: &[Vec<u32>], mut visit: impl FnMut(u32, Known)) {
     let cast = &scene.cast;
-    cast.ties.iter().for_each(|tie| visit(tie.from, Known { person: tie.to, liking: tie.liking }));
-    cast.ties.iter().for_each(|tie| visit(tie.to, Known { person: tie.from, liking: tie.liking }));
+    for ties in [&cast.ties, &cast.kin] {
+        ties.iter().for_each(|tie| visit(tie.from, Known { person: tie.to, liking: tie.liking }));
+        ties.iter().for_each(|tie| visit(tie.to, Known { person: tie.from, liking: tie.liking }));
+    }
     for group in &cast.groups {
         for &from in group {
             group

@@ -9,8 +9,9 @@ use passerby_action::{Agenda, MachineId, NEVER, Outcome, Symbol, Tick, Value};
 use passerby_belief::{Batch, Kind, LANES};
 
 use super::state::remember;
-use super::{Body, Course, Handling, Index, Intent, Request, Signal, State, Tally, World};
+use super::{Body, Course, Handling, Index, Intent, Request, Signal, Site, State, Tally, World};
 
+use crate::registry::NOBODY;
 use crate::{DecisionEntry, Doer, Journal, NoteEntry, NoteKind, Scene, View};
 
 /// Consults in a chain that one tick can answer. A longer chain goes on in the next.
@@ -27,6 +28,9 @@ pub(crate) enum Effect {
     Ended { goal: u32 },
     Intend(Intent),
     Meet { other: u32 },
+    Start { kind: u32, site: Site, parent: Option<u32> },
+    Respond { event: u32, name: Symbol },
+    Responded { response: MachineId, topic: Value, outcome: Outcome },
     Mark { event: u32, mark: Symbol },
     Played { role: MachineId, topic: Value },
     Handle(Handling),
@@ -61,9 +65,7 @@ impl Outbox {
         let (scene, person) = (view.scene, view.me());
         let (inputs, answer) = (self.values.len(), self.values.len() + values.len());
         self.values.extend(values);
-        let question = scene.question_of(scene.library.consults[consult as usize].question, person, || {
-            view.state.role_of(scene, person)
-        });
+        let question = scene.question_of(scene.library.consults[consult as usize].question, person, || view.role());
         self.values.resize(
             answer + 1 + scene.library.networks.questions[question as usize].program.output_slots(),
             Value::Unknown,
@@ -198,13 +200,10 @@ impl World {
             Effect::Meet { other } => self.meet(person, other),
             Effect::Handle(handling) => self.handle(person, handling),
             Effect::Directed { machine, outcome } => self.end_direction(person, machine, outcome),
-            Effect::Mark { event, mark } => {
-                let event = &mut self.state.events[event as usize];
-                if !event.marks.contains(&mark) {
-                    event.marks.push(mark);
-                    event.wake = event.wake.min(now + 1);
-                }
-            }
+            Effect::Mark { event, mark } => self.state.events[event as usize].mark(mark, now),
+            Effect::Start { kind, site, parent } => self.start_sub_event(kind, site, parent),
+            Effect::Respond { event, name } => self.change_response(person, event, name),
+            Effect::Responded { response, topic, outcome } => self.end_response(person, response, topic, outcome),
             Effect::Played { role, topic } => {
                 let until = now.saturating_add(self.scene.library.role_of(role).map_or(0, |role| role.again_after));
                 remember(&mut self.state.memories[person as usize].played, (role, topic, until), |played| {
@@ -223,6 +222,7 @@ impl World {
                 );
                 self.state.walkers[row].leaving = true;
                 self.give_up_belongings(person);
+                self.drop_out(person, Outcome::Interrupted);
                 self.state.people[person as usize].left = Some(now);
                 self.state.memories[person as usize] = Default::default();
             }
@@ -239,6 +239,7 @@ impl Desk {
                 let asked_before = self.outbox.asked.len();
                 let mut doer =
                     Doer::new(View::new(scene, state, index, thinker.person, 0), &mut self.outbox, wave, wave < WAVES);
+                doer.view.anonymous_key = thinker.owner as u64;
                 thinker.wake = thinker.agenda.run(repertoire, &mut doer, &mut self.registers);
                 if doer.is_leaving() {
                     thinker.agenda.clear(repertoire, &mut doer, &mut self.registers);
@@ -309,7 +310,7 @@ impl Desk {
                     .zip(choice)
                     .into_iter()
                     .for_each(|(truth, choice)| self.tally.scores[number].add(truth == choice));
-                if let Some(journal) = journal {
+                if let Some(journal) = journal.as_mut().filter(|_| person != NOBODY) {
                     if let (Some(truth), Some(choice), Some(other), Some(walker)) =
                         (truth, choice, about, index.walker(state, person))
                         && truth != choice

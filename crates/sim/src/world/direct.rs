@@ -7,6 +7,7 @@ use passerby_source::Problem;
 use serde::{Deserialize, Serialize};
 
 use super::{State, World};
+use crate::registry::NOBODY;
 use crate::scene::{Audience, Script};
 use crate::{NoteKind, Scene};
 
@@ -82,8 +83,11 @@ impl Script {
 
 impl World {
     /// Gives an instruction in English. It takes effect in the next step, or at the time that it names, and is part of
-    /// a saved world. One that is not understood changes nothing.
+    /// a saved world. One that is not understood changes nothing. "Start the fire" [triggers](Self::trigger) an event.
     pub fn instruct(&mut self, text: &str) -> Result<(), Problem> {
+        if let Some(event) = self.event_meant(text) {
+            return self.trigger(&event);
+        }
         self.index.script.add_at(self.state.tick, text, &self.scene)?;
         self.state.directing.instructions.push((self.state.tick, text.to_owned()));
         Ok(())
@@ -108,7 +112,15 @@ impl World {
         let fresh = self.note_happenings();
         for number in 0..self.index.script.orders.len() {
             let order = &self.index.script.orders[number];
-            if now < order.at.unwrap_or(0) {
+            let until = order.until.unwrap_or(NEVER);
+            if now == until {
+                let machine = order.machine;
+                for person in self.addressed(number) {
+                    self.state.agendas[person as usize].cancel(|goal| goal == machine);
+                    self.wake(person);
+                }
+                continue;
+            } else if !(order.at.unwrap_or(0)..until).contains(&now) {
                 continue;
             }
             if let Some((signal, whom)) = order.trigger {
@@ -128,7 +140,7 @@ impl World {
                 for position in 0..self.state.newcomers.len() {
                     let (person, order) = (self.state.newcomers[position], &self.index.script.orders[number]);
                     if order.audience.contains(&Audience::Person(person))
-                        || order.at.is_none() && self.is_among(person, &order.audience)
+                        || (order.at.is_none() || order.until.is_some()) && self.is_among(person, &order.audience)
                     {
                         self.give(number, person, Value::Unknown);
                     }
@@ -140,7 +152,12 @@ impl World {
     /// Takes note of this tick's signals, and returns where the new happenings start.
     fn note_happenings(&mut self) -> usize {
         let (now, happenings) = (self.state.tick, &mut self.state.directing.happenings);
-        for signal in self.state.signals.iter().filter(|signal| self.index.script.awaited.contains(&signal.kind)) {
+        for signal in self
+            .state
+            .signals
+            .iter()
+            .filter(|signal| self.index.script.awaited.contains(&signal.kind) && signal.source != NOBODY)
+        {
             match happenings.iter().position(|known| (known.signal, known.source) == (signal.kind, signal.source)) {
                 Some(known) if now - happenings[known].last <= SAME_HAPPENING => happenings[known].last = now,
                 known => {
@@ -181,7 +198,9 @@ impl World {
 
     fn give(&mut self, number: usize, person: u32, topic: Value) {
         let (now, scene) = (self.state.tick, Arc::clone(&self.scene));
-        if self.index.row(person).is_none() {
+        if self.index.row(person).is_none() && self.index.script.orders[number].until.is_some() {
+            return;
+        } else if self.index.row(person).is_none() {
             self.state.directing.accounts[number].given += 1;
             return self.fail(number, person, "they had already left".into());
         }
@@ -201,11 +220,11 @@ impl World {
             turn: order.turn,
         };
         if agenda.propose(repertoire, proposal, now) {
-            let text = order.text;
+            let (text, is_timetabled) = (order.text, order.until.is_some());
             self.state.directing.accounts[number].given += 1;
             self.state.memories[person as usize].directed =
                 !order.cancels || self.state.memories[person as usize].directed;
-            self.note(person, NoteKind::Directed { text });
+            self.note(person, if is_timetabled { NoteKind::Scheduled { text } } else { NoteKind::Directed { text } });
             self.wake(person);
         }
     }
@@ -227,7 +246,7 @@ impl World {
         }
     }
 
-    /// The scene's directions, and then those given during the run.
+    /// The scene's directions, the entries of its timetables that anyone failed at, and then those given during the run.
     pub fn directions(&self) -> Vec<DirectionSummary> {
         let summary = |(number, order): (usize, &crate::scene::Order)| {
             let Account { given, done, failed, cancelled, failures, .. } =
@@ -248,6 +267,10 @@ impl World {
                 failures: failures.into_iter().map(failure).collect(),
             }
         };
-        self.index.script.orders.iter().enumerate().map(summary).collect()
+        let is_listed = |(number, order): &(usize, &crate::scene::Order)| {
+            order.until.is_none()
+                || self.state.directing.accounts.get(*number).is_some_and(|account| account.failed > 0)
+        };
+        self.index.script.orders.iter().enumerate().filter(is_listed).map(summary).collect()
     }
 }

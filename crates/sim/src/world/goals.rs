@@ -20,7 +20,7 @@ impl World {
         let island = ground.surface(surface).mesh.island(from.triangle);
         let reachable = crowd.goals.iter().copied().filter(|&goal| ground.reaches(surface, island, goal));
         let now = |goal: u32| self.index.routing.way_to_place(scene, goal, surface, from).remaining;
-        let barred = |goal: u32| !ground.doors.is_empty() && now(goal) >= SHUT_DOOR;
+        let barred = |goal: u32| self.index.routing.may_bar(scene) && now(goal) >= SHUT_DOOR;
         let any_open = !reachable.clone().all(barred);
         let mut open = reachable.filter(|&goal| !(any_open && barred(goal)));
         match crowd.choose {
@@ -69,9 +69,8 @@ impl World {
     /// Those on their way to one of several goals take another if theirs is shut off or, if they want the quickest, slower.
     pub(super) fn reconsider_goals(&mut self) {
         let scene = std::sync::Arc::clone(&self.scene);
-        let has_choice = |crowd: &Crowd| {
-            crowd.goals.len() > 1 && (crowd.choose == Choose::Quickest || !scene.ground.doors.is_empty())
-        };
+        let may_bar = self.index.routing.may_bar(&scene);
+        let has_choice = |crowd: &Crowd| crowd.goals.len() > 1 && (crowd.choose == Choose::Quickest || may_bar);
         for row in (0..self.state.walkers.len()).take_while(|_| scene.cast.crowds.iter().any(has_choice)) {
             let walker = &self.state.walkers[row];
             let (person, member) = (walker.person as usize, &scene.members()[walker.person as usize]);

@@ -18,6 +18,7 @@ mod objects;
 mod offers;
 mod outward;
 mod perceive;
+mod priming;
 mod publish;
 mod queueing;
 mod readings;
@@ -46,6 +47,8 @@ pub(crate) use self::decide::{Effect, Outbox};
 pub(crate) use self::direct::Directing;
 pub use self::direct::{DirectionFailure, DirectionSummary};
 pub(crate) use self::enter::unit;
+pub(crate) use self::events::{Event, Site};
+pub use self::events::{EventState, EventSummary, StageSummary};
 pub use self::footprints::Footprint;
 pub use self::inventory::ObjectState;
 pub(crate) use self::objects::{Destination, Handling, Object};
@@ -55,7 +58,7 @@ pub(crate) use self::perceive::SIGHT_RANGE;
 pub(crate) use self::publish::Index;
 pub use self::readings::Accuracy;
 pub(crate) use self::readings::Score;
-pub use self::report::{EventSummary, Location, Stuck, Summary};
+pub use self::report::{Location, Stuck, Summary};
 pub(crate) use self::state::{HeldPlace, Intent, Memory, Sense, Sighting, Signal, Slot, State, Tally};
 pub use self::words::DecisionWords;
 use self::workers::Workers;
@@ -77,11 +80,12 @@ pub struct Options {
 type Phase = (&'static str, fn(&mut World));
 
 /// The tick. Each phase reads what the ones before it left, and whatever is contested is settled in a fixed order.
-const PHASES: [Phase; 11] = [
+const PHASES: [Phase; 12] = [
     ("routes", World::reroute),
     ("events", World::evolve_events),
     ("objects", World::change_objects),
     ("directions", World::direct),
+    ("messages", World::deliver_messages),
     ("perceive", World::perceive),
     ("decide", World::decide),
     ("offers", World::settle_offers),

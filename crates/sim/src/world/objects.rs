@@ -119,7 +119,9 @@ impl World {
     }
 
     pub(super) fn handle(&mut self, person: u32, handling: Handling) {
-        let memory = &mut self.state.memories[person as usize];
+        // An event that befalls a place has no memory to change.
+        let mut nobodys = Default::default();
+        let memory = self.state.memories.get_mut(person as usize).unwrap_or(&mut nobodys);
         match handling {
             Handling::Set { owner, variable, value, adds } => self.assign(owner, variable, value, adds),
             Handling::Pass { object, from, to } if self.state.objects[object as usize].holder == from => {

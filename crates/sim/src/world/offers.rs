@@ -139,8 +139,11 @@ impl World {
         let (offers, facing) = match owner {
             Value::Event(event) => {
                 let event = &self.state.events[event as usize];
-                let facing = self.index.walker(&self.state, event.person).map_or(Vec2::X, |walker| walker.facing);
-                (&scene.library.events[scene.events[event.scheduled as usize].kind].offers, facing)
+                let facing = event
+                    .person
+                    .and_then(|person| self.index.walker(&self.state, person))
+                    .map_or(Vec2::X, |walker| walker.facing);
+                (&event.kind(&scene).offers, facing)
             }
             _ => match owner.object().map(|object| &self.state.objects[object as usize]) {
                 Some(object) if !object.gone && object.holder.is_none() => {

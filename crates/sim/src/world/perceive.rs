@@ -7,7 +7,8 @@ use passerby_action::{CueId, Proposal, Tick, Turn, Value};
 
 use super::state::{Sighting, remember};
 use super::{Sense, Signal, Walker, World};
-use crate::library::Role;
+use crate::library::{Role, Start};
+use crate::registry::NOBODY;
 use crate::{NoteKind, View};
 
 /// Metres within which people can be made out.
@@ -55,7 +56,7 @@ impl World {
         for &person in &buffers.noticers {
             self.note(person, NoteKind::Entered { goal: self.state.people[person as usize].goal });
         }
-        for role in scene.library.roles.iter().filter(|role| role.notices.is_empty()) {
+        for role in scene.library.roles.iter().filter(|role| role.start == Start::Entering) {
             self.propose(role, None, &mut buffers);
         }
 
@@ -76,7 +77,8 @@ impl World {
     /// Finds those to whom a signal is news. Walls stop sight and sound alike, but only sight needs the right gaze.
     fn spread(&mut self, signal: &Signal, Buffers { rows, noticers, .. }: &mut Buffers) {
         let Signal { kind, sense, source, spot, .. } = *signal;
-        let (now, sight) = (self.state.tick, (kind, signal.topic()));
+        let (from, now) = (signal.source().person(), self.state.tick);
+        let sight = (kind, signal.topic());
         let reaches = |(_, walker): &(usize, &Walker)| {
             let own = walker.person == source;
             let is_news = || !self.state.memories[walker.person as usize].seen.contains(&sight);
@@ -104,13 +106,13 @@ impl World {
             noticers.push(person);
             let note = if sense == Sense::Sight {
                 remember(&mut memory.seen, sight, |_| false);
-                NoteKind::Saw { kind, source }
+                NoteKind::Saw { kind, source: from }
             } else {
                 remember(&mut memory.heard, (kind, now), |heard| heard.0 == kind);
                 self.index.awake.push(row as u32);
                 NoteKind::Heard {
                     kind,
-                    source,
+                    source: from,
                     words: if let Sense::Speech(words) | Sense::Address { words, .. } = sense {
                         Some(words)
                     } else {
@@ -136,11 +138,7 @@ impl World {
         let (scene, now) = (&*Arc::clone(&self.scene), self.state.tick);
         let topic = signal.map_or(Value::Unknown, Signal::topic);
         let about = signal.map_or([Value::Unknown; 3], |signal| {
-            [
-                signal.event.map(Value::Event).into(),
-                Value::Person(signal.source),
-                signal.object.map(Value::Object).into(),
-            ]
+            [signal.event.map(Value::Event).into(), signal.source(), signal.object.map(Value::Object).into()]
         });
         candidates.clear();
         candidates.extend(noticers.iter().filter(|&&person| {
@@ -176,7 +174,7 @@ impl World {
             self.state.agendas[person as usize].propose(&scene.library.repertoire, proposal, now);
             self.index.awake.extend(self.index.row(person).map(|row| row as u32));
             if let Some(&Signal { kind, source, .. }) = signal.filter(|signal| signal.sense.is_quiet()) {
-                self.note(person, NoteKind::Noticed { kind, source });
+                self.note(person, NoteKind::Noticed { kind, source: Some(source).filter(|&source| source != NOBODY) });
             }
         }
     }

@@ -97,7 +97,3 @@ fn may_respond(scene: &Scene, state: &State, person: u32, other: u32) -> bool {
     let mut roles = scene.library.roles_noticing(scene.library.words.acquaintance);
     roles.any(|role| state.may_play(scene, person, role, Value::Person(other)))
 }
-
-impl World {
-    pub(super) fn meet(&mut self, _: u32, _: u32) {}
-}

@@ -6,7 +6,7 @@ use passerby_space::Spot;
 use passerby_space::route::{Footing, SHUT_DOOR};
 use serde::Serialize;
 
-use super::{Course, PHASES, Walker, World};
+use super::{Course, EventSummary, PHASES, Walker, World};
 use crate::ActionEntry;
 use crate::avoidance::STRATEGIES;
 
@@ -31,19 +31,6 @@ pub struct Location {
     pub level: String,
     pub x: f64,
     pub y: f64,
-}
-
-#[derive(Clone, Debug, Serialize)]
-pub struct EventSummary {
-    pub name: String,
-    pub kind: String,
-    /// `None`, as are the rest, if it has not happened.
-    pub person: Option<String>,
-    #[serde(rename = "where")]
-    pub place: Option<Location>,
-    pub started_s: Option<f64>,
-    pub ended_s: Option<f64>,
-    pub marks: Vec<String>,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -146,27 +133,10 @@ impl World {
         }
     }
 
-    fn location(&self, spot: Spot) -> Location {
+    pub(super) fn location(&self, spot: Spot) -> Location {
         let (level, position) = self.locate(spot);
         let [x, y, _] = position.map(|metres| (metres * 100.0).round() / 100.0);
         Location { level: self.scene.levels()[usize::from(level)].name.clone(), x, y }
-    }
-
-    fn event_summaries(&self) -> Vec<EventSummary> {
-        let symbols = &self.scene.library.symbols;
-        let summary = |(scheduled, number): (&crate::scene::Scheduled, u32)| {
-            let event = self.state.events.iter().find(|event| event.scheduled == number);
-            EventSummary {
-                name: scheduled.name.clone(),
-                kind: symbols.text(self.scene.library.events[scheduled.kind].name).to_owned(),
-                person: event.map(|event| self.scene.members()[event.person as usize].name.clone()),
-                place: event.map(|event| self.location(event.spot)),
-                started_s: event.map(|event| seconds(event.started)),
-                ended_s: event.and_then(|event| event.ended).map(seconds),
-                marks: event.iter().flat_map(|event| &event.marks).map(|&mark| self.text(mark).to_owned()).collect(),
-            }
-        };
-        self.scene.events.iter().zip(0..).map(summary).collect()
     }
 
     /// Those who are stuck now, in the order of the scene.
@@ -216,7 +186,9 @@ impl World {
             _ => None,
         };
 
-        if way.is_some_and(|way| way.remaining >= SHUT_DOOR) && self.state.doors_open.contains(&false) {
+        if !self.index.routing.no_hazard_between(walker.spot(), walker.motion.at + walker.queueing.aim() * 2.0) {
+            "waiting for closed ground"
+        } else if way.is_some_and(|way| way.remaining >= SHUT_DOOR) && self.state.doors_open.contains(&false) {
             "waiting for a shut door"
         } else if way.and_then(|way| way.link).is_some_and(|link| self.scene.ground.is_for_a_lift(link)) {
             QUEUEING

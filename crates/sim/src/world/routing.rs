@@ -23,11 +23,17 @@ const SAME_QUEUE: f32 = 0.4;
 /// Where people queue for a lift, each gives up their place after the first number of ticks and up to the second more.
 const LIFT_PATIENCE: (Tick, Tick) = (150, 900);
 
+/// Metres that routes keep from closed ground, and by which someone is so far in that any way out will do.
+const FROM_HAZARD: f32 = 0.4;
+const WELL_INSIDE: f32 = 0.2;
+
 /// The surface and triangle that it leads to, and whether it covers all surfaces.
 type PointKey = (u16, u32, bool);
 
 #[derive(Default)]
 pub(crate) struct Routing {
+    /// The middle and the radius of each patch of closed ground.
+    hazards: Vec<(Spot, f32)>,
     /// By surface, as are the next two. It is empty if every door is open.
     shut_doors: Vec<Option<Walls>>,
     for_doors: Vec<Hindrances>,
@@ -46,10 +52,14 @@ impl Routing {
         let yields =
             |door| scene.furniture.doorways.iter().any(|doorway| doorway.door == door && state.yields(scene, doorway));
         let barred = || (0..ground.doors.len()).filter(|&door| !state.doors_open[door] && !yields(door));
-        for level in (0..ground.levels.len() as u16).filter(|_| barred().next().is_some()) {
-            let mut hindrances = Hindrances::default();
+        routing.hazards = state.live.iter().filter_map(|&event| state.events[event as usize].closed).collect();
+        let is_hindered = barred().next().is_some() || !routing.hazards.is_empty();
+        for level in (0..ground.site.surfaces().len() as u16).filter(|_| is_hindered) {
+            let (mut hindrances, mesh) = (Hindrances::default(), &ground.surface(level).mesh);
             let doors = barred().map(|door| &ground.doors[door]).filter(|door| door.level == level);
-            doors.for_each(|door| hindrances.shut(&ground.surface(level).mesh, door.line));
+            doors.for_each(|door| hindrances.shut(mesh, door.line));
+            let hazards = routing.hazards.iter().filter(|hazard| hazard.0.surface == level);
+            hazards.for_each(|&(centre, radius)| hindrances.close(mesh, centre.at, radius + FROM_HAZARD));
             routing.for_doors.push(hindrances);
         }
         if !routing.for_doors.is_empty() {
@@ -89,6 +99,27 @@ impl Routing {
     #[inline]
     pub fn no_door_between(&self, from: Spot, to: Vec2) -> bool {
         self.shut_doors(from.surface).is_none_or(|doors| doors.clear_between(from.at, to))
+    }
+
+    /// Whether a step from a spot to a point keeps out of closed ground, or leads out of it.
+    #[inline]
+    pub fn no_hazard_between(&self, from: Spot, to: Vec2) -> bool {
+        self.hazards.iter().filter(|hazard| hazard.0.surface == from.surface).all(|&(centre, radius)| {
+            let (inward, step) = (centre.at - from.at, to - from.at);
+            let nearest = step * (inward.dot(step) / step.length_squared().max(1e-6)).clamp(0.0, 1.0);
+            inward.length() < radius - WELL_INSIDE || inward.dot(step) <= 0.0 || nearest.distance(inward) >= radius
+        })
+    }
+
+    /// Whether one can walk straight there, as far as doors and hazards go.
+    #[inline]
+    pub fn open_between(&self, from: Spot, to: Vec2) -> bool {
+        self.no_door_between(from, to) && self.no_hazard_between(from, to)
+    }
+
+    /// Whether any way may be shut.
+    pub fn may_bar(&self, scene: &Scene) -> bool {
+        !scene.ground.doors.is_empty() || !self.hazards.is_empty()
     }
 
     /// Whether neither a wall nor a shut door does.

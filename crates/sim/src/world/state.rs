@@ -1,10 +1,13 @@
 //! All that changes in a run, as plain data.
 
+use std::collections::BTreeMap;
+
 use passerby_action::{Agenda, MachineId, Symbol, Tick, Value};
 use passerby_space::{Spot, Vec2};
 use serde::{Deserialize, Serialize};
 
 use super::congestion::Congestion;
+use super::events::{Attending, Awaited, Event, Missed, Posts};
 use super::lifts::Cabin;
 use super::{Directing, Object, Score, Walker};
 use crate::Scene;
@@ -45,12 +48,16 @@ pub(crate) struct State {
     pub removals: Vec<u32>,
     pub board: Vec<Value>,
     pub directing: Directing,
-    /// Positions among the scene's events.
-    pub scheduled: Vec<u32>,
+    pub awaited: Vec<Awaited>,
+    /// All that have started, and the numbers of those that are not over.
     pub events: Vec<Event>,
+    pub live: Vec<u32>,
+    /// For each message board.
+    pub posts: Vec<Posts>,
+    pub missed: BTreeMap<u32, Missed>,
     /// Sights and sounds that nobody has had the chance to notice yet.
     pub signals: Vec<Signal>,
-    /// For each door, and whether any has changed since routes were made.
+    /// For each door, and whether any, or any closed ground, has changed since routes were made.
     pub doors_open: Vec<bool>,
     pub doors_moved: bool,
     /// For each join: its cabin if it is a lift, and the second from which the next person may step on to a flight.
@@ -87,6 +94,7 @@ pub(crate) struct Person {
     pub start: Option<Spot>,
     pub goal: Option<u32>,
     pub left: Option<Tick>,
+    pub primed: Option<Symbol>,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -101,6 +109,9 @@ pub(crate) struct Memory {
     pub played: Vec<(MachineId, Value, Tick)>,
     pub places: Vec<HeldPlace>,
     pub intents: Vec<Intent>,
+    pub attending: Option<Attending>,
+    /// The place that last primed them, while they are in it.
+    pub within: Option<u32>,
     /// A posture other than standing, which lasts until they get up.
     pub rest: Option<Symbol>,
     /// The object that their hand is on, and whether it grips it.
@@ -149,22 +160,6 @@ pub(crate) struct HeldPlace {
     pub slot: usize,
     pub offer: Symbol,
     pub spot: Spot,
-}
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct Event {
-    /// A position among the scene's events.
-    pub scheduled: u32,
-    pub person: u32,
-    pub spot: Spot,
-    pub started: Tick,
-    pub ended: Option<Tick>,
-    pub agenda: Agenda,
-    pub wake: Tick,
-    pub state: Option<Symbol>,
-    pub marks: Vec<Symbol>,
-    /// Laid out when the first is asked for.
-    pub slots: Option<Vec<Slot>>,
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -222,7 +217,11 @@ impl Signal {
     }
 
     pub fn topic(&self) -> Value {
-        self.event.map(Value::Event).or(self.object.map(Value::Object)).unwrap_or(Value::Person(self.source))
+        self.event.map(Value::Event).or(self.object.map(Value::Object)).unwrap_or(self.source())
+    }
+
+    pub fn source(&self) -> Value {
+        Some(self.source).filter(|&person| person != crate::registry::NOBODY).map(Value::Person).into()
     }
 }
 

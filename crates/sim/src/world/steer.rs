@@ -37,7 +37,7 @@ impl Index {
         })?;
         let straight = spot.surface == walker.surface
             && surface.mesh.straight_between(from, aim)
-            && self.routing.no_door_between(walker.spot(), aim.at);
+            && self.routing.open_between(walker.spot(), aim.at);
         Some(Course::Point { surface: spot.surface, aim, straight, within: within.max(CLOSEST), speed })
     }
 }
@@ -99,7 +99,7 @@ pub(super) fn steer(walker: &mut Walker, context: Context) -> Steering {
     {
         (link, aim, barred) =
             (Some(number), scene.ground.passages[number as usize].onward, !state.admits(&scene.ground, number));
-    } else if way.remaining >= SHUT_DOOR && !index.routing.no_door_between(walker.spot(), at + aim * BEFORE_DOOR) {
+    } else if way.remaining >= SHUT_DOOR && !index.routing.open_between(walker.spot(), at + aim * BEFORE_DOOR) {
         walker.queueing.wait(state.tick);
     }
     let gives_way = walker.queueing.waits(state.tick);

@@ -84,9 +84,7 @@ impl World {
             Value::Person(person) => Cow::from(&self.scene.members()[person as usize].name),
             Value::Place(place) => Cow::from(&self.scene.places()[place as usize].name),
             Value::Object(object) => self.object_name(object),
-            Value::Event(event) => {
-                Cow::from(&self.scene.events[self.state.events[event as usize].scheduled as usize].name)
-            }
+            Value::Event(event) => self.event_name(event).into(),
             Value::Spot { surface, x, y } => {
                 let [x, y] = self.scene.ground.surface(surface).to_plan([x, y].into());
                 format!("the spot at {x:.1}, {y:.1}").into()
@@ -101,6 +99,7 @@ impl World {
             NoteKind::EventStarted { .. }
             | NoteKind::EventChanged { .. }
             | NoteKind::EventEnded { .. }
+            | NoteKind::Happened { .. }
             | NoteKind::Stuck { .. } => true,
             NoteKind::Directed { text } => self.index.script.orders.iter().any(|order| {
                 order.text == text && order.audience.iter().all(|audience| matches!(audience, Audience::Person(_)))

@@ -1,4 +1,4 @@
-//! What makes one surface harder to cross for a while: crowds and shut doors.
+//! What makes one surface harder to cross for a while: crowds, shut doors and closed ground.
 
 use glam::Vec2;
 
@@ -7,6 +7,10 @@ use crate::geometry::{ring_edges, segments_meet};
 
 /// Metres that passing a shut door counts as. It is finite, so that those with no other way go and wait at the door.
 pub const SHUT_DOOR: f32 = 2000.0;
+
+/// The sides of the ring round closed ground, and the metres more that a metre counts for at its middle.
+const SIDES: usize = 16;
+const INSIDE_CLOSED: f32 = 20.0;
 
 /// The doors that cut across triangles, in order of triangle.
 #[derive(Clone, Debug, Default)]
@@ -47,13 +51,24 @@ impl Hindrances {
         self.bars.0.dedup();
     }
 
+    /// Closes a disc: its edge counts as a shut door, and the quickest way from inside it is out.
+    pub fn close(&mut self, mesh: &Mesh, centre: Vec2, radius: f32) {
+        let corner = |side: usize| {
+            centre + Vec2::from_angle(std::f32::consts::TAU * (side % SIDES) as f32 / SIDES as f32) * radius
+        };
+        (0..SIDES).for_each(|side| self.shut(mesh, [corner(side), corner(side + 1)]));
+        self.delay(mesh, centre - radius, centre + radius, |point| {
+            INSIDE_CLOSED * (1.0 - point.distance(centre) / radius)
+        });
+    }
+
     /// Makes each metre in a box count for as many more as `delay` says at that point.
     pub fn delay(&mut self, mesh: &Mesh, low: Vec2, high: Vec2, delay: impl Fn(Vec2) -> f32) {
         self.delays.resize(mesh.triangle_count(), 0.0);
         for triangle in mesh.near(low, high) {
             let centre = mesh.triangle(triangle).centre();
             if centre.cmpge(low).all() && centre.cmplt(high).all() {
-                self.delays[triangle as usize] = delay(centre);
+                self.delays[triangle as usize] = self.delays[triangle as usize].max(delay(centre));
             }
         }
     }
