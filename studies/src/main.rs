@@ -2,6 +2,7 @@
 
 mod avatar;
 mod battle;
+mod board;
 mod flag;
 mod flock;
 mod page;

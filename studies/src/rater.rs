@@ -3,8 +3,9 @@
 use std::ops::Range;
 
 use fastrand::Rng;
-use passerby_learn::{Driver, Ensemble, LearnerKind, Ratings, Scenario, Step, Take, Trainer};
+use passerby_learn::{Driver, Ensemble, LearnerKind, Ratings, Scenario, Settings, Step, Take, Trainer};
 use passerby_source::Problem;
+use rayon::prelude::*;
 
 use crate::{Options, Purpose};
 
@@ -18,6 +19,8 @@ const REGRET: f32 = 0.4;
 const MOST_MARKS: usize = 3;
 /// How many takes are watched before the ensemble is run with the new ratings.
 const SITTING: usize = 10;
+
+type EnsembleOf<W> = Ensemble<<W as Scenario>::State, <W as Scenario>::Action>;
 
 pub trait Scripted: Scenario {
     /// How the script likes this model to be in control now, from 0 to 1.
@@ -43,7 +46,7 @@ fn stretches<T: PartialEq>(values: &[T]) -> impl Iterator<Item = (Range<usize>, 
 }
 
 impl<W: Scripted> Rater<W> {
-    pub fn new(ensemble: Ensemble<W::State, W::Action>, options: &Options) -> Self {
+    pub fn new(ensemble: EnsembleOf<W>, options: &Options) -> Self {
         Self { trainer: Trainer::new(ensemble), noise: options.random(Purpose::Noise, 0) }
     }
 
@@ -64,14 +67,6 @@ impl<W: Scripted> Rater<W> {
             }
         }
         Ok(())
-    }
-
-    /// Both rounds.
-    pub fn train(mut self, rounds: &[Vec<W>; 2], steps: usize) -> Result<Trained<W>, Problem> {
-        self.first_round(&rounds[0], steps)?;
-        self.second_round(&rounds[1], steps)?;
-        let ratings = self.trainer.ratings().clone();
-        Ok(Trained { ensemble: self.trainer.ensemble().clone(), ratings })
     }
 
     /// The part of a take that was watched, and the stretches in it that are disliked.
@@ -99,6 +94,22 @@ impl<W: Scripted> Rater<W> {
 }
 
 pub struct Trained<W: Scenario> {
-    pub ensemble: Ensemble<W::State, W::Action>,
+    pub ensemble: EnsembleOf<W>,
     pub ratings: Ratings,
+}
+
+/// Both rounds, with each of the [`LEARNERS`].
+pub fn train_both<W: Scripted + Sync>(
+    options: &Options,
+    ensemble: fn(Settings) -> Result<EnsembleOf<W>, Problem>,
+    rounds: &[Vec<W>; 2],
+    steps: usize,
+) -> Result<Vec<Trained<W>>, Problem> {
+    let train = |&(learner, _): &(_, &str)| {
+        let mut rater = Rater::new(ensemble(Settings { learner, ..Settings::default() })?, options);
+        rater.first_round(&rounds[0], steps)?;
+        rater.second_round(&rounds[1], steps)?;
+        Ok(Trained { ensemble: rater.trainer.ensemble().clone(), ratings: rater.trainer.ratings().clone() })
+    };
+    LEARNERS.par_iter().map(train).collect()
 }

@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 use statrs::distribution::{ContinuousCDF, StudentsT};
 
 const SIGNIFICANT: f64 = 0.05;
+pub const NO_DIFFERENCE: &str = "no significant difference";
 
 /// One number from each game. Samples that are compared come from the same games, in the same order.
 #[derive(Clone, Debug)]
@@ -68,7 +69,7 @@ impl Sample {
     pub fn verdict(&self, other: &Self, up: &str, down: &str) -> String {
         let p = self.p(other);
         let word = if self.mean() > other.mean() { up } else { down };
-        let word = if p < SIGNIFICANT { word } else { "no significant difference" };
+        let word = if p < SIGNIFICANT { word } else { NO_DIFFERENCE };
         if p < 0.001 { format!("{word} (p < 0.001)") } else { format!("{word} (p = {p:.3})") }
     }
 
@@ -76,7 +77,7 @@ impl Sample {
         match value {
             _ if value.is_nan() => "none".to_owned(),
             _ if self.is_rate => format!("{:.1}%", 100.0 * value),
-            _ if value.abs() < 10.0 => format!("{value:.2}"),
+            _ if value.abs() < 20.0 => format!("{value:.2}"),
             _ => format!("{value:.1}"),
         }
     }

@@ -24,12 +24,14 @@ pub trait Model<S: ?Sized, A>: Send + Sync {
 }
 
 /// What an ensemble has to know about actions.
-pub trait Action: Clone {
+pub trait Action: Clone + PartialEq {
     /// Whether [`mix`](Self::mix) makes new actions. Only then can an ensemble blend.
     const BLENDS: bool = false;
 
     /// From 0, for nothing in common, to 1, for the same. It must not depend on the order of the two.
-    fn similarity(&self, other: &Self) -> f32;
+    fn similarity(&self, other: &Self) -> f32 {
+        f32::from(self == other)
+    }
 
     /// Moves `share`, from 0 to 1, of the way to `other`.
     fn mix(&mut self, _other: &Self, _share: f32) {}
@@ -40,10 +42,6 @@ pub trait Action: Clone {
 
 /// One of a numbered list of actions.
 impl Action for usize {
-    fn similarity(&self, other: &Self) -> f32 {
-        f32::from(self == other)
-    }
-
     fn describe(&self) -> String {
         format!("action {self}")
     }

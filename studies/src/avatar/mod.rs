@@ -116,11 +116,14 @@ pub fn study(options: &Options, page: &mut Page) -> Result<(), Problem> {
             lives.push((strategy, colour, held_out.iter().map(|it| Life::of_imitator(&imitator, it)).collect()));
         }
         survival(page, player, &lives);
-        let first: Vec<_> =
-            lives.iter().filter_map(|(name, colour, lives)| Some((*name, (*colour)?, lives[0].healths()))).collect();
+        let fatal = lives[1].2.iter().position(|life| life.end.health < 0).filter(|_| player == Player::Bold);
+        let shown = lives
+            .iter()
+            .filter_map(|(name, colour, lives)| Some((*name, (*colour)?, lives[fatal.unwrap_or(0)].healths())));
+        let which = if fatal.is_some() { " in which reasoning dies, at the cross" } else { "" };
         let caption =
-            format!("Health by encounter in the first test episode, after the {name} player. A cross is death.");
-        graphs.push((plots::lives(&first, ENCOUNTERS), caption));
+            format!("The {name} player and their imitators: health by encounter, in the first test episode{which}.");
+        graphs.push((plots::lives(&shown.collect::<Vec<_>>(), ENCOUNTERS), caption));
     }
     page.figures(graphs);
     Ok(())

@@ -23,11 +23,13 @@ pub enum Order {
     Hold { centre: Vec2, facing: Vec2 },
 }
 
-impl Action for Order {
-    fn similarity(&self, other: &Self) -> f32 {
-        f32::from(self == other)
+impl Order {
+    pub fn is_defensive(&self) -> bool {
+        matches!(self, Self::Hold { .. })
     }
+}
 
+impl Action for Order {
     fn describe(&self) -> String {
         match self {
             Self::Advance(goal) => format!("advance to {goal:.0}"),
@@ -82,7 +84,7 @@ impl Scenario for Battle {
 
     fn advance(&mut self, order: Option<&Order>) {
         let order = order.copied().unwrap_or(Order::Advance(centre(self)));
-        self.fight(|battle, me| View::new(battle, me, order).plain_deed());
+        self.fight(order.is_defensive(), |battle, me| View::new(battle, me, order).plain_deed());
     }
 
     fn is_over(&self) -> bool {

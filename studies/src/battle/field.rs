@@ -26,7 +26,9 @@ const SWORD: f32 = 4.0;
 const FIREBALL: f32 = 3.0;
 const HEALING: f32 = 1.0;
 /// Set so that plain troops under the rush commander win about as often as in the thesis.
-const SKELETON_SWORD: f32 = 7.5;
+const SKELETON_SWORD: f32 = 8.8;
+/// The part of the damage that a defensive stand keeps off. Set likewise, for the end-around commander.
+const SHELTER: f32 = 0.3;
 /// The chance that a deed has an effect in one step.
 const HIT: f32 = 0.15;
 
@@ -117,8 +119,9 @@ impl Battle {
     }
 
     /// One step, in which all act at once. `decide` is asked for each living attacker.
-    pub fn fight(&mut self, mut decide: impl FnMut(&Self, &Unit) -> Deed) {
+    pub fn fight(&mut self, is_defensive: bool, mut decide: impl FnMut(&Self, &Unit) -> Deed) {
         let is_alarmed = self.gap() < ALARM;
+        let skeleton_sword = SKELETON_SWORD * if is_defensive { 1.0 - SHELTER } else { 1.0 };
         let before = self.units.map(|unit| {
             let deed = match unit.number {
                 _ if unit.health <= 0.0 => Deed::Wait,
@@ -137,7 +140,7 @@ impl Battle {
                 Deed::Wait => {}
                 Deed::Go(goal) => walk += (goal - me.position).clamp_length_max(SPEED * STEP),
                 Deed::Strike(other) => {
-                    self.hurt(other, effect * if other < ATTACKERS { SKELETON_SWORD } else { SWORD })
+                    self.hurt(other, effect * if other < ATTACKERS { skeleton_sword } else { SWORD })
                 }
                 Deed::Shoot(other) => self.hurt(other, effect * FIREBALL),
                 Deed::Heal(other) => self.heal(other, effect * HEALING),

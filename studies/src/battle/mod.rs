@@ -5,14 +5,14 @@ mod field;
 mod picture;
 mod troops;
 
-use passerby_learn::{Model, Scenario, Settings, Turn};
+use passerby_learn::{Model, Scenario, Turn};
 use passerby_source::Problem;
 use rayon::prelude::*;
 
 use crate::page::Page;
 use crate::page::plots::{Bar, bars};
-use crate::rater::{LEARNERS, Rater, Trained};
-use crate::statistics::Sample;
+use crate::rater::{Trained, train_both};
+use crate::statistics::{NO_DIFFERENCE, Sample};
 use crate::{Options, Purpose};
 use commanders::COMMANDERS;
 use field::{Battle, Deed, MOST_STEPS};
@@ -55,14 +55,8 @@ impl Ensembles {
             |count| [Purpose::FirstRound, Purpose::SecondRound].map(|it| options.games(it, count, Battle::new));
         let drill = |(at, battle)| Drill::new(battle, at % 2, REPLACED[at / 2 % REPLACED.len()]);
         let drills = battles(options.size(24, 4)).map(|round| round.into_iter().enumerate().map(drill).collect());
-        let commands = battles(options.size(6, 2));
-        let train = |&(learner, _): &(_, &str)| {
-            let settings = Settings { learner, ..Settings::default() };
-            let commanders =
-                Rater::new(commanders::ensemble(settings.clone())?, options).train(&commands, MOST_STEPS)?;
-            Ok((commanders, Rater::new(troops::ensemble(settings)?, options).train(&drills, 160)?))
-        };
-        let (commanders, troops) = LEARNERS.par_iter().map(train).collect::<Result<_, Problem>>()?;
+        let commanders = train_both(options, commanders::ensemble, &battles(options.size(6, 2)), MOST_STEPS)?;
+        let troops = train_both(options, troops::ensemble, &drills, 160)?;
         Ok(Self { commanders, troops })
     }
 
@@ -77,7 +71,7 @@ impl Ensembles {
                 }
                 None => COMMANDERS[command].1(&battle),
             };
-            battle.fight(|battle, me| {
+            battle.fight(order.is_defensive(), |battle, me| {
                 let view = View::new(battle, me, order);
                 match troops.filter(|_| REPLACED.contains(&me.number)) {
                     Some(ensemble) => ensemble.propose(&view, turn).map_or(Deed::Wait, |proposal| proposal.action),
@@ -132,8 +126,9 @@ pub fn study(options: &Options, page: &mut Page) -> Result<(), Problem> {
         "Four paladins, four mages and four nurses have to secure two targets against eight skeletons. With ensemble troops, \
          two paladins and two mages can act as any of the three; the script likes the sword at arm's length, healing with no \
          enemy in range, and else fireballs. For the ensemble commander it likes the rush while the enemy is far, and the \
-         end-around's defence when they are near. An ensemble is named here by its learner. The skeletons' strength was set, \
-         on other seeds, to bring the first row near the paper's. Each row is the same {} battles.",
+         end-around's defence when they are near. An ensemble is named here by its learner. The skeletons' strength and the \
+         shelter of a defensive stand were set, on other seeds, to bring the two rows without any ensemble near the \
+         paper's. Each row is the same {} battles.",
         battles.len()
     ));
     ensembles.pictures(page, &battles[0]);
@@ -164,8 +159,8 @@ pub fn study(options: &Options, page: &mut Page) -> Result<(), Problem> {
         for (key, (own, against)) in MEASURES.iter().zip(pairs()) {
             page.results["battle"]["p"][name(army)][name(other)][key] = own.p(against).into();
         }
-        let verdicts = pairs()
-            .map(|(own, against)| own.verdict(against, "more", "less").replace("no significant difference", "n.s."));
+        let verdicts =
+            pairs().map(|(own, against)| own.verdict(against, "more", "less").replace(NO_DIFFERENCE, "n.s."));
         [name(army), name(other)].into_iter().chain(verdicts).collect()
     });
     page.table("t-tests (n.s.: no significant difference)", &[&["army", "against"][..], &MEASURES].concat(), &rows);

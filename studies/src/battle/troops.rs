@@ -15,18 +15,14 @@ pub const TRADES: [(&str, Trade); 3] = [("paladin", paladin), ("mage", mage), ("
 /// Two paladins and two mages, whom an ensemble replaces.
 pub const REPLACED: [usize; 4] = [0, 1, 4, 5];
 const FEATURES: [&str; 6] = ["x", "y", "to_friend", "friend_health", "to_enemy", "enemy_health"];
-/// In metres: how far one who holds will step out to fight.
-const SALLY: f32 = 5.0;
+/// In metres: how near someone has to be for one who holds to step out to them.
+const SALLY: f32 = 10.0;
 
 pub fn trade(unit: &Unit) -> usize {
     unit.number / 4
 }
 
 impl Action for Deed {
-    fn similarity(&self, other: &Self) -> f32 {
-        f32::from(self == other)
-    }
-
     fn describe(&self) -> String {
         format!("{self:.0?}").to_lowercase()
     }
@@ -61,7 +57,7 @@ impl View {
     /// Does `deed` to `other` from `reach`, or closes in if the order allows, or else follows the order. In formation,
     /// paladins stand in front and nurses behind.
     fn attend(&self, other: Option<Unit>, reach: f32, deed: fn(usize) -> Deed) -> Deed {
-        let leash = if matches!(self.order, Order::Hold { .. }) { reach.max(SALLY) + SWORD_REACH } else { ALARM };
+        let leash = if self.order.is_defensive() { SALLY } else { ALARM };
         let place = vec2(3.0 - 3.0 * trade(&self.me) as f32, 2.0 * (self.me.number % 4) as f32 - 3.0);
         match (other, self.order) {
             (Some(unit), _) if self.distance(other) <= reach => deed(unit.number),
@@ -129,8 +125,9 @@ impl Scenario for Drill {
 
     fn advance(&mut self, deed: Option<&Deed>) {
         let (pupil, order, own) = (self.view.me.number, self.view.order, deed.copied().unwrap_or(Deed::Wait));
-        self.battle
-            .fight(|battle, me| if me.number == pupil { own } else { View::new(battle, me, order).plain_deed() });
+        self.battle.fight(order.is_defensive(), |battle, me| {
+            if me.number == pupil { own } else { View::new(battle, me, order).plain_deed() }
+        });
         self.view = View::new(&self.battle, &self.battle.units[pupil], COMMANDERS[self.commander].1(&self.battle));
     }
 

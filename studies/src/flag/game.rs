@@ -5,12 +5,11 @@ use glam::{IVec2, ivec2};
 use passerby_learn::{Ensemble, Member, Scenario, Settings};
 use passerby_source::Problem;
 
+use crate::board::{MOVES, Move};
 use crate::rater::Scripted;
 
 pub const SIDE: i32 = 16;
 pub const MOST_TURNS: usize = 200;
-pub const MOVES: [(&str, IVec2); 4] =
-    [("left", IVec2::NEG_X), ("right", IVec2::X), ("up", IVec2::NEG_Y), ("down", IVec2::Y)];
 /// The thesis's, less one that never changes, and then the way to whichever flag is the goal now.
 const FEATURES: [&str; 9] = ["x", "y", "red_x", "red_y", "blue_x", "blue_y", "holding", "goal_x", "goal_y"];
 const THESIS_FEATURES: usize = 7;
@@ -50,17 +49,17 @@ impl Game {
 }
 
 /// Either the way to the goal is chosen as the features, or they are selected from the thesis's.
-pub fn ensemble(knows_goal: bool, settings: Settings) -> Result<Ensemble<Game, usize>, Problem> {
-    let members = MOVES.iter().enumerate().map(|(at, (name, _))| Member::rule(*name, move |_: &Game| Some(at)));
+pub fn ensemble(knows_goal: bool, settings: Settings) -> Result<Ensemble<Game, Move>, Problem> {
+    let members = MOVES.map(|(name, step)| Member::rule(name, move |_: &Game| Some(Move(step))));
     let (thesis, goal) = FEATURES.split_at(THESIS_FEATURES);
     let chosen = knows_goal.then(|| goal.iter().map(|name| name.to_string()).collect());
     let features = if knows_goal { &FEATURES } else { thesis };
-    Ensemble::new(members.collect(), features, Game::describe, Settings { features: chosen, ..settings })
+    Ensemble::new(members.into(), features, Game::describe, Settings { features: chosen, ..settings })
 }
 
 impl Scenario for Game {
     type State = Self;
-    type Action = usize;
+    type Action = Move;
 
     fn state(&self) -> &Self {
         self
@@ -74,8 +73,8 @@ impl Scenario for Game {
         self.random.clone().f64()
     }
 
-    fn advance(&mut self, action: Option<&usize>) {
-        let step = action.map_or(IVec2::ZERO, |&action| MOVES[action].1);
+    fn advance(&mut self, action: Option<&Move>) {
+        let step = action.map_or(IVec2::ZERO, |step| step.0);
         self.agent = (self.agent + step).clamp(IVec2::ZERO, IVec2::splat(SIDE - 1));
         self.holding |= self.agent == self.red;
         self.turns += 1;

@@ -8,8 +8,9 @@ use passerby_source::Problem;
 use rayon::prelude::*;
 use serde_json::json;
 
+use crate::board::{Move, square};
 use crate::page::Page;
-use crate::page::canvas::{BLUE, Canvas, FAINT, GREEN, INK, RED, YELLOW, square};
+use crate::page::canvas::{BLUE, Canvas, FAINT, GREEN, INK, RED, YELLOW};
 use crate::page::plots::{Bar, bars};
 use crate::rater::{LEARNERS, Rater, Trained};
 use crate::statistics::Sample;
@@ -50,7 +51,7 @@ impl Course {
         Ok(Self { knows_goal, learner, rounds: [first, rater.trainer.ratings().clone()] })
     }
 
-    fn trainer(&self, round: usize, setting: usize) -> Result<Trainer<Game, usize>, Problem> {
+    fn trainer(&self, round: usize, setting: usize) -> Result<Trainer<Game, Move>, Problem> {
         let (_, selection, boost, _) = SETTINGS[setting];
         let settings = Settings { learner: self.learner, selection, boost, decay: DECAY, ..Settings::default() };
         Trainer::resume(game::ensemble(self.knows_goal, settings)?, self.rounds[round].clone())
@@ -69,7 +70,7 @@ impl Course {
 
 pub fn study(options: &Options, page: &mut Page) -> Result<(), Problem> {
     let maps = options.games(Purpose::Test, options.size(500, 30), Game::new);
-    let practice = options.games(Purpose::SecondRound, options.size(1000, 30), Game::new);
+    let practice = options.games(Purpose::SecondRound, options.size(1000, 200), Game::new);
     page.section("The flag game");
     page.text(&format!(
         "On a board of 16 by 16, an agent has {MOST_TURNS} turns to bring the red flag to the blue one. Each of its four \

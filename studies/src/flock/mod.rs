@@ -12,7 +12,7 @@ use serde_json::json;
 use crate::page::Page;
 use crate::page::canvas::{BLUE, Canvas, FAINT, GREEN, RED};
 use crate::page::plots::{Bar, bars};
-use crate::rater::{LEARNERS, Rater, Trained};
+use crate::rater::{Trained, train_both};
 use crate::statistics::Sample;
 use crate::{Options, Purpose};
 use models::{Lesson, MODELS, STUNT};
@@ -63,16 +63,14 @@ fn fly(pilot: usize, trained: &[Trained<Lesson>], mut sky: Sky, steps: usize) ->
 pub fn study(options: &Options, page: &mut Page) -> Result<(), Problem> {
     let rounds =
         [Purpose::FirstRound, Purpose::SecondRound].map(|it| options.games(it, options.size(40, 10), Lesson::new));
-    let train =
-        |&(learner, _): &(_, &str)| Rater::new(models::ensemble(learner)?, options).train(&rounds, LESSON_STEPS);
-    let trained: Vec<Trained<Lesson>> = LEARNERS.par_iter().map(train).collect::<Result<_, _>>()?;
+    let trained = train_both(options, models::ensemble, &rounds, LESSON_STEPS)?;
     let (skies, steps) =
         (options.games(Purpose::Test, options.size(8, 2), |it| Sky::new(it, BIRDS)), options.size(1800, 150));
     let seconds = (steps as f64 * f64::from(STEP)).round();
     page.section("A hundred birds");
     page.text(&format!(
         "Birds fly among trees and around a mountain, on a field {FIELD} m square that wraps. Only the boid model avoids \
-         obstacles. The ensemble blends the accelerations of all three. The script likes the boid with an obstacle close \
+         obstacles. The ensemble blends the accelerations of all three. The script likes the boid the more, the closer an obstacle is \
          ahead, and else stunts for a leader and the V for a follower. Each row is the same {} flights of {seconds} s. A \
          collision is a bird entering an obstacle, and a follower is in formation within {IN_PLACE} m of its place.",
         skies.len()

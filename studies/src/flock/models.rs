@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 use glam::{Vec3, vec3};
-use passerby_learn::{Ensemble, LearnerKind, Member, Scenario, Selection, Settings};
+use passerby_learn::{Ensemble, Member, Scenario, Selection, Settings};
 use passerby_source::Problem;
 
 use super::sky::{CRUISE, HARDEST, Sight, Sky};
@@ -52,19 +52,14 @@ fn stunt(sight: &Sight) -> Vec3 {
     cruise(sight) + vec3(turn.x, turn.y, 0.0)
 }
 
-pub fn ensemble(learner: LearnerKind) -> Result<Ensemble<Sight, [f32; 3]>, Problem> {
+pub fn ensemble(settings: Settings) -> Result<Ensemble<Sight, [f32; 3]>, Problem> {
     let members =
         MODELS.map(|(name, way)| Member::rule(name, move |it| Some(way(it).clamp_length_max(HARDEST).into())));
     let describe = |sight: &Sight, features: &mut [f32]| {
         let Vec3 { x, y, z } = sight.bird.position;
         features.copy_from_slice(&[x, y, z, sight.clearance, sight.bearing(), f32::from(sight.place.is_none())]);
     };
-    Ensemble::new(
-        members.into(),
-        &FEATURES,
-        describe,
-        Settings { learner, selection: Selection::Blend, ..Settings::default() },
-    )
+    Ensemble::new(members.into(), &FEATURES, describe, Settings { selection: Selection::Blend, ..settings })
 }
 
 /// One formation alone in the sky. One of its birds is driven from outside, and the others keep their places.
@@ -109,11 +104,13 @@ impl Scenario for Lesson {
 }
 
 impl Scripted for Lesson {
-    /// The boid with an obstacle close ahead. Otherwise stunts for a leader, and the V for a follower.
+    /// The boid the more, the closer an obstacle is ahead. For the rest, stunts for a leader and the V for a follower.
     fn liking(&self, model: usize) -> f32 {
         let Sight { clearance, place, .. } = self.pupil;
-        let is_threatened = clearance < 15.0 && self.pupil.bearing() < 0.9 || clearance < 4.0;
+        let is_in_the_way = self.pupil.bearing() < 1.3 || clearance < 4.0;
+        // In quarters, as on a slider.
+        let threat = if is_in_the_way { ((27.0 - clearance) / 3.0).floor().clamp(0.0, 4.0) / 4.0 } else { 0.0 };
         let otherwise = if place.is_some() { 1 } else { STUNT };
-        f32::from(model == if is_threatened { 0 } else { otherwise })
+        if model == 0 { threat } else { f32::from(model == otherwise) * (1.0 - threat) }
     }
 }

@@ -1,6 +1,6 @@
 //! Shapes as SVG, in pixels with y downwards.
 
-use glam::{IVec2, Vec2, vec2};
+use glam::{Vec2, vec2};
 
 use super::escape;
 
@@ -83,7 +83,7 @@ impl Canvas {
         for (name, colour) in entries {
             self.disc(at, 5.0, colour);
             self.text(at + vec2(9.0, 0.0), "start", name);
-            at.x += 26.0 + 7.0 * name.len() as f32;
+            at.x += 30.0 + 6.8 * name.len() as f32;
         }
     }
 
@@ -91,9 +91,4 @@ impl Canvas {
         let (Vec2 { x, y }, label) = (self.size, escape(label));
         format!(r#"<svg viewBox="0 0 {x} {y}" role="img" aria-label="{label}">{}</svg>"#, self.shapes)
     }
-}
-
-/// The middle of a square of a board whose squares are `side` pixels wide.
-pub fn square(at: IVec2, side: f32) -> Vec2 {
-    (at.as_vec2() + 0.5) * side
 }

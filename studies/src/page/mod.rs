@@ -28,9 +28,17 @@ fn tag(name: &str, text: &str) -> String {
     format!("<{name}>{}</{name}>", escape(text))
 }
 
+/// Keeps what is in brackets on one line.
+fn unbroken(cell: &str) -> String {
+    let parts = cell.split_inclusive(['(', ')']);
+    parts.map(|part| if part.ends_with(')') { part.replace(' ', "\u{a0}") } else { part.to_owned() }).collect()
+}
+
 fn table(headings: &[&str], rows: &[Vec<String>]) -> String {
     let head: String = headings.iter().map(|heading| tag("th", heading)).collect();
-    let row = |cells: &Vec<String>| format!("<tr>{}</tr>\n", cells.iter().map(|it| tag("td", it)).collect::<String>());
+    let row = |cells: &Vec<String>| {
+        format!("<tr>{}</tr>\n", cells.iter().map(|it| tag("td", &unbroken(it))).collect::<String>())
+    };
     format!("<div class=\"wide\"><table><tr>{head}</tr>\n{}</table></div>\n", rows.iter().map(row).collect::<String>())
 }
 

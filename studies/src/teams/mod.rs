@@ -4,15 +4,16 @@ mod game;
 mod models;
 
 use glam::{IVec2, Vec2, ivec2, vec2};
-use passerby_learn::{Driver, Settings, Take, Trainer};
+use passerby_learn::{Driver, Take, Trainer};
 use passerby_source::Problem;
 use rayon::prelude::*;
 use serde_json::json;
 
+use crate::board::square;
 use crate::page::Page;
-use crate::page::canvas::{BLUE, Canvas, FAINT, GREEN, GREY, INK, PURPLE, RED, YELLOW, square};
+use crate::page::canvas::{BLUE, Canvas, FAINT, GREEN, GREY, INK, PURPLE, RED, YELLOW};
 use crate::page::plots::{Bar, bars};
-use crate::rater::{LEARNERS, Rater, Trained};
+use crate::rater::{LEARNERS, Trained, train_both};
 use crate::statistics::Sample;
 use crate::{Options, Purpose};
 use game::{Game, MOST_TURNS, SIDE};
@@ -45,73 +46,84 @@ fn play(trained: &Trained<Match>, driver: Driver, others: usize, games: &[Game])
 }
 
 pub fn study(options: &Options, page: &mut Page) -> Result<(), Problem> {
-    let rounds = [(Purpose::FirstRound, options.size(30, 6)), (Purpose::SecondRound, options.size(90, 6))].map(
-        |(purpose, count)| {
-            let games = options.games(purpose, count, Game::new).into_iter().enumerate();
-            games.map(|(at, game)| Match { game, others: at % MODELS.len() }).collect()
-        },
-    );
-    let train = |&(learner, _): &(_, &str)| {
-        Rater::new(models::ensemble(Settings { learner, ..Settings::default() })?, options)
-            .train(&rounds, TURNS_WATCHED)
+    let matches = |purpose, count| {
+        let games = options.games(purpose, options.size(count, 6), Game::new).into_iter().enumerate();
+        games.map(|(at, game)| Match { game, others: at % MODELS.len() }).collect()
     };
-    let trained: Vec<Trained<Match>> = LEARNERS.par_iter().map(train).collect::<Result<_, _>>()?;
+    let rounds = [matches(Purpose::FirstRound, 30), matches(Purpose::SecondRound, 90)];
+    let trained = train_both(options, models::ensemble, &rounds, TURNS_WATCHED)?;
     let games = options.games(Purpose::Test, options.size(600, 12), Game::new);
     page.section("Capture the flag, two a side");
     page.text(&format!(
         "On a board of 32 by 32 with a tenth blocked, a team wins by bringing the other's flag home within {MOST_TURNS} \
          turns. Whoever comes beside an enemy in that enemy's half starts again. Three agents play by one model, and one \
-         blue agent by the same or by an ensemble of all three. The script likes arc defence at home while the own flag is \
-         carried off, the potential field near an enemy in their half, and else A*. Each row is the same {} games, and the \
-         test is on blue's wins less red's.",
+         blue agent by any model or by an ensemble of all three. The script likes arc defence at home when behind in \
+         the race, the potential field near an enemy in their half, and else A*. Each row is the same {} games, and \
+         tests are on blue's wins less red's.",
         games.len()
     ));
     let mut trainer = Trainer::resume(trained[0].ensemble.clone(), trained[0].ratings.clone())?;
     page.figures(MODELS.iter().enumerate().map(|(others, (name, _))| {
-        let take = trainer.run(&Match { game: games[others].clone(), others }, Driver::Ensemble, TURNS_WATCHED);
-        let caption = format!(
-            "{} turns among {name}. The ensemble's path has the colour of the model in control.",
-            take.steps().len()
-        );
-        (picture(&take), caption)
+        let take = trainer.run(&Match { game: games[1].clone(), others }, Driver::Ensemble, TURNS_WATCHED);
+        (picture(&take), format!("The first {} turns of one game among {name}.", take.steps().len()))
     }));
+    page.text(
+        "The thick path is the ensemble's, in the colour of the model in control. A cross is someone being tagged.",
+    );
 
-    let (mut rows, mut wins) = (Vec::new(), Vec::new());
+    let mut wins = Vec::new();
     for (others, (name, _)) in MODELS.iter().enumerate() {
-        let sides = [(0, Driver::Model(others)), (0, Driver::Ensemble), (1, Driver::Ensemble)];
+        let alone = (0..MODELS.len()).map(|model| (0, Driver::Model(model)));
+        let sides: Vec<_> = alone.chain([(0, Driver::Ensemble), (1, Driver::Ensemble)]).collect();
         let outcomes = sides.par_iter().map(|&(learner, driver)| play(&trained[learner], driver, others, &games));
         let outcomes: Vec<Outcome> = outcomes.collect::<Result<_, _>>()?;
-        let verdict = |at: usize| outcomes[at].lead.verdict(&outcomes[0].lead, "helps", "does harm");
-        for (at, (Outcome { blue, red, lead, turns }, side)) in
-            outcomes.iter().zip(["none", "neighbours", "tree"]).enumerate()
+        report(page, others, &outcomes);
+        for ((side, at), (share, decided)) in
+            [("no ensemble", others), ("neighbours", MODELS.len())].into_iter().zip(PAPER[others])
         {
-            let (share, decided) = PAPER[others][at.min(1)];
-            let paper = (at < 2).then_some(share * decided);
-            rows.push(vec![
-                name.to_string(),
-                side.to_owned(),
-                paper.map_or(String::new(), |wins| format!("{} and {}", blue.number(wins), red.number(decided - wins))),
-                blue.to_string(),
-                red.to_string(),
-                turns.short(),
-                if at == 0 { String::new() } else { verdict(at) },
-            ]);
-            page.results["teams"][name][side] = json!({ "blue": blue.json(), "red": red.json(), "lead": lead.json_against(&outcomes[0].lead), "turns": turns.json() });
-            wins.push((format!("among {name}, {}", if at == 0 { "no ensemble" } else { side }), blue.clone(), paper));
+            wins.push((format!("among {name}, {side}"), outcomes[at].blue.clone(), Some(share * decided)));
         }
-        let learners = outcomes[1].lead.verdict(&outcomes[2].lead, "neighbours are better", "the tree is better");
-        rows.push([name, "the two learners", "", "", "", "", &learners].map(str::to_owned).into());
-        page.results["teams"][name]["learners_p"] = outcomes[1].lead.p(&outcomes[2].lead).into();
-        let [before, after] = PAPER[others].map(|(share, decided)| outcomes[0].blue.number(share * decided));
-        let ours = format!("{} to {}: {}", outcomes[0].blue.short(), outcomes[1].blue.short(), verdict(1));
-        page.headline(&format!("Blue's wins with an ensemble, among {name}"), &format!("{before} to {after}"), ours);
     }
-    let headings = ["the others", "ensemble", "the paper's wins", "blue wins", "red wins", "turns", "test"];
-    page.table("Games won", &headings, &rows);
     let all: Vec<Bar> =
         wins.iter().map(|(name, ours, paper)| Bar { name: name.clone(), ours, paper: *paper }).collect();
     page.figures([(bars(&all), "Games that blue wins.".to_owned())]);
     page.training("teams", &trained)
+}
+
+/// `outcomes` has each model alone, and then each learner.
+fn report(page: &mut Page, others: usize, outcomes: &[Outcome]) {
+    let (name, same, (alone, ensembles)) = (MODELS[others].0, &outcomes[others], outcomes.split_at(MODELS.len()));
+    let best = alone.iter().max_by(|a, b| a.lead.mean().total_cmp(&b.lead.mean())).unwrap_or(same);
+    let verdict = |own: &Outcome, other: &Outcome| own.lead.verdict(&other.lead, "helps", "does harm");
+    let sides = MODELS.iter().map(|(name, _)| *name).chain(LEARNERS.map(|(_, name)| name));
+    let mut rows = Vec::new();
+    for (at, (own, side)) in outcomes.iter().zip(sides).enumerate() {
+        let Outcome { blue, red, lead, turns } = own;
+        let tests = [same, best].map(|other| if at < alone.len() { String::new() } else { verdict(own, other) });
+        rows.push(
+            [side.to_owned(), blue.to_string(), red.to_string(), turns.short()].into_iter().chain(tests).collect(),
+        );
+        page.results["teams"][name][side] = json!({
+            "blue": blue.json(),
+            "red": red.json(),
+            "turns": turns.json(),
+            "lead": lead.json_against(&same.lead),
+            "p_against_best_model": lead.p(&best.lead),
+        });
+    }
+    let headings =
+        ["the one agent", "blue wins", "red wins", "turns", "against playing as the others", "against the best model"];
+    page.table(&format!("Among {name}"), &headings, &rows);
+    let (neighbours, tree) = (&ensembles[0], &ensembles[1]);
+    page.text(&format!(
+        "Between the learners: {}.",
+        neighbours.lead.verdict(&tree.lead, "neighbours are better", "the tree is better")
+    ));
+    page.results["teams"][name]["learners_p"] = neighbours.lead.p(&tree.lead).into();
+    let [before, after] = PAPER[others].map(|(share, decided)| same.blue.number(share * decided));
+    let ours = format!("{} to {}: {}", same.blue.short(), neighbours.blue.short(), verdict(neighbours, same));
+    let ours = format!("{ours}. Against the best model's {}: {}", best.blue.short(), verdict(neighbours, best));
+    page.headline(&format!("Blue's wins with an ensemble, among {name}"), &format!("{before} to {after}"), ours);
 }
 
 fn picture(take: &Take<Match>) -> Canvas {
@@ -123,7 +135,7 @@ fn picture(take: &Take<Match>) -> Canvas {
         canvas.rectangle(at.as_vec2() * side, Vec2::splat(side), FAINT);
     }
     let places: Vec<[IVec2; 4]> = [take.watch(|it, _| it.game.agents), vec![end.agents]].concat();
-    for (agent, colour) in [RED, RED, BLUE, BLUE].into_iter().enumerate().map(|(at, colour)| (3 - at, colour)) {
+    for (agent, colour) in [BLUE, BLUE, RED, RED].into_iter().enumerate().rev() {
         let place = |at| square(at, side) + (agent as f32 - 1.5) * 1.2;
         for (pair, step) in places.windows(2).zip(take.steps()) {
             let (from, to) = (pair[0][agent], pair[1][agent]);

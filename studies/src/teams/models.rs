@@ -1,20 +1,21 @@
 //! The three ways to play, and the game as the blue agent with an ensemble sees it.
 
 use glam::{IVec2, Vec2};
-use passerby_learn::{Action, Ensemble, Member, Scenario, Settings};
+use passerby_learn::{Ensemble, Member, Scenario, Settings};
 use passerby_source::Problem;
 use pathfinding::prelude::astar;
 
 use super::game::{Game, enemies, team};
+use crate::board::Move;
 use crate::rater::Scripted;
 
 type Way = fn(&Game, usize) -> IVec2;
 
 pub const MODELS: [(&str, Way); 3] =
     [("A*", shortest_path), ("potential field", potential_field), ("arc defence", arc_defence)];
-/// The thesis's, and the distance to the nearest enemy, without which no rating could depend on the enemy.
-const FEATURES: [&str; 11] =
-    ["x", "y", "red_x", "red_y", "blue_x", "blue_y", "red_held", "blue_held", "to_blue", "to_red", "to_enemy"];
+/// The thesis's, and two on the enemy, without which no rating could depend on where they are.
+const FEATURES: [&str; 12] =
+    ["x", "y", "red_x", "red_y", "blue_x", "blue_y", "red_held", "blue_held", "to_blue", "to_red", "to_enemy", "lead"];
 /// In squares.
 const ARC_RADIUS: f32 = 3.0;
 const THREAT: f32 = 5.0;
@@ -65,19 +66,6 @@ fn arc_defence(game: &Game, agent: usize) -> IVec2 {
     descend(game, agent, |at| 2.0 * at.as_vec2().distance(post))
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Move(IVec2);
-
-impl Action for Move {
-    fn similarity(&self, other: &Self) -> f32 {
-        f32::from(self == other)
-    }
-
-    fn describe(&self) -> String {
-        format!("step by {}", self.0)
-    }
-}
-
 /// Agent 0 is driven from outside. The other three all play by one model.
 #[derive(Clone, Debug)]
 pub struct Match {
@@ -85,24 +73,18 @@ pub struct Match {
     pub others: usize,
 }
 
+/// How much nearer agent 0 is to the red base than any enemy is to the blue.
+fn lead(game: &Game) -> f32 {
+    distance(game.bases[0], game.nearest_enemy(0, game.bases[0])) - distance(game.agents[0], game.bases[1])
+}
+
 fn describe(game: &Game, features: &mut [f32]) {
     let at = game.agents[0];
     let [blue, red] = [0, 1].map(|team| (game.flag(team) - at).as_vec2());
-    let [blue_held, red_held] = game.carriers.map(|carrier| f32::from(carrier.is_some()));
-    let (Vec2 { x, y }, enemy) = (at.as_vec2(), distance(at, game.nearest_enemy(0, at)));
-    features.copy_from_slice(&[
-        x,
-        y,
-        red.x,
-        red.y,
-        blue.x,
-        blue.y,
-        red_held,
-        blue_held,
-        blue.length(),
-        red.length(),
-        enemy,
-    ]);
+    let held = [1, 0].map(|team| f32::from(game.carriers[team].is_some()));
+    let enemy = [distance(at, game.nearest_enemy(0, at)), lead(game)];
+    let pairs = [at.as_vec2().into(), red.into(), blue.into(), held, [blue.length(), red.length()], enemy];
+    features.copy_from_slice(pairs.as_flattened());
 }
 
 pub fn ensemble(settings: Settings) -> Result<Ensemble<Game, Move>, Problem> {
@@ -133,11 +115,12 @@ impl Scenario for Match {
 }
 
 impl Scripted for Match {
-    /// Defend at home while the own flag is carried off, dodge an enemy in their half, and else take the shortest way.
+    /// Defend at home when behind in the race, dodge an enemy in their half, and else take the shortest way.
     fn liking(&self, model: usize) -> f32 {
         let (game, at) = (&self.game, self.game.agents[0]);
         let is_home = game.is_home(0, at);
-        let wanted = if is_home && game.carriers[0].is_some() && game.carriers[1].is_none() {
+        let is_behind = game.carriers[0].is_some() || lead(game) < 0.0;
+        let wanted = if is_home && is_behind && game.carriers[1] != Some(0) {
             2
         } else {
             usize::from(!is_home && distance(at, game.nearest_enemy(0, at)) < THREAT)
