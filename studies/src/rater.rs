@@ -63,7 +63,8 @@ impl<W: Scripted> Rater<W> {
         for sitting in starts.chunks(SITTING) {
             let marked: Vec<_> = sitting.iter().filter_map(|start| self.mark(start, steps)).collect();
             for (take, marks) in marked {
-                self.trainer.dislike(&take, &marks)?.iter().flatten().try_for_each(|offer| self.rate(offer))?;
+                let offers = self.trainer.dislike(&take, &marks)?;
+                offers.iter().flat_map(|offer| &offer.alternatives).try_for_each(|take| self.rate(take))?;
             }
         }
         Ok(())

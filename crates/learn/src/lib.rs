@@ -43,4 +43,4 @@ pub use learner::NEUTRAL;
 pub use model::{Action, Control, MAX_DEPTH, Model, Proposal, Turn};
 pub use ratings::{MAX_RATED_STATES, Rating, Ratings};
 pub use settings::{LearnerKind, MAX_NEIGHBOURS, Selection, Settings};
-pub use training::{ACCEPTED, Driver, Scenario, Step, Take, Trainer};
+pub use training::{ACCEPTED, Driver, Offer, Scenario, Step, Take, Trainer};

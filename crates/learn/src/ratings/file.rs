@@ -15,6 +15,12 @@ const LARGEST_NUMBER: f64 = 1e15;
 /// Reading stops after so many.
 const MOST_PROBLEMS: usize = 30;
 
+/// Whether a note is written after an apostrophe: to keep it from being a formula, or from reading as if it had been.
+fn takes_apostrophe(note: &str) -> bool {
+    let bare = note.trim_start_matches('\'');
+    spreadsheet_safe(bare) != bare
+}
+
 /// Where things are in a row.
 struct Columns {
     stretch: Option<usize>,
@@ -57,7 +63,7 @@ impl Columns {
         let rating = Rating {
             model: position(models, name).ok_or_else(unknown)?,
             value: number(self.rating)?,
-            note: note.strip_prefix('\'').filter(|bare| spreadsheet_safe(bare) == note).unwrap_or(note).to_owned(),
+            note: note.strip_prefix('\'').filter(|rest| takes_apostrophe(rest)).unwrap_or(note).to_owned(),
             states: vec![self.features.iter().map(|&column| number(column)).collect::<Result<_, _>>()?],
         };
         Ok((stretch.map(|number| number as u64), rating))
@@ -105,6 +111,7 @@ impl Ratings {
         let header: Vec<String> = OWN_COLUMNS.map(str::to_owned).into_iter().chain(features).collect();
         let mut text = sheet::title(KIND) + &header.join(",") + "\n";
         for (number, Rating { model, value, note, states }) in self.iter() {
+            let note = if takes_apostrophe(note) { &format!("'{note}") } else { note };
             for (at, state) in states.iter().enumerate() {
                 let (model, note) = (csv_cell(&self.models[*model]), csv_cell(if at == 0 { note } else { "" }));
                 let features: Vec<String> = state.iter().map(f32::to_string).collect();

@@ -14,6 +14,8 @@ pub(crate) use file::OWN_COLUMNS;
 /// The most states in all the ratings of an ensemble.
 pub const MAX_RATED_STATES: usize = 200_000;
 
+const MOST_NOTE_BYTES: usize = 2_000;
+
 /// How well one model did over one stretch.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Rating {
@@ -21,7 +23,7 @@ pub struct Rating {
     pub model: usize,
     /// From 0, disliked, through 0.5, neutral, to 1, liked.
     pub value: f32,
-    /// Any text, such as who was watched and when.
+    /// Up to 2,000 bytes of text, such as who was watched and when.
     pub note: String,
     /// The features at each decision of the stretch.
     pub states: Vec<Vec<f32>>,
@@ -74,8 +76,8 @@ impl Ratings {
     fn put(&mut self, number: u64, mut rating: Rating) -> Result<(), Problem> {
         self.check(&rating)?;
         let added = rating.states.len();
-        // A file's cells are trimmed, and minus zero would be written with its sign.
-        (rating.note, rating.value) = (rating.note.trim().to_owned(), rating.value.abs());
+        // Minus zero would be written with its sign.
+        (rating.note, rating.value) = (check_note(&rating.note)?, rating.value.abs());
         match self.by_number.get_mut(&number) {
             None => _ = self.by_number.insert(number, rating),
             Some(known) if (known.model, known.value) != (rating.model, rating.value) => {
@@ -83,10 +85,11 @@ impl Ratings {
                 return Err(Problem::new(cause).hint("change all its rows, or give this one a new number"));
             }
             Some(known) => {
-                known.states.append(&mut rating.states);
                 if !known.note.contains(&rating.note) {
-                    known.note = format!("{}\n{}", known.note, rating.note).trim().to_owned();
+                    let both = format!("{}\n{}", known.note, rating.note);
+                    known.note = check_note(&both)?;
                 }
+                known.states.append(&mut rating.states);
             }
         }
         self.states += added;
@@ -120,5 +123,13 @@ impl Ratings {
             rating.states.iter().map(move |features| Sample { features, value: rating.value, stretch })
         })
         .collect()
+    }
+}
+
+/// Trimmed, as a file's cells are.
+fn check_note(note: &str) -> Result<String, Problem> {
+    match note.trim() {
+        note if note.len() <= MOST_NOTE_BYTES => Ok(note.to_owned()),
+        _ => Err(Problem::new(format!("the note is past the limit of {MOST_NOTE_BYTES} bytes"))),
     }
 }

@@ -4,15 +4,23 @@ mod take;
 
 use std::collections::BTreeSet;
 use std::ops::Range;
+use std::sync::Arc;
 
 use passerby_source::Problem;
 
-use crate::{Action, Control, Ensemble, Rating, Ratings};
+use crate::{Action, Control, Ensemble, NEUTRAL, Rating, Ratings};
 pub use take::{Driver, Scenario, Step, Take};
 
 /// The rating of what was watched and not marked as disliked. It is above neutral, so that a model which was never
 /// tried does not displace one that did no wrong.
 pub const ACCEPTED: f32 = 0.75;
+
+/// What could have been done instead of a disliked stretch.
+pub struct Offer<W: Scenario> {
+    /// A take of each other model, to [`prefer`](Trainer::prefer) or to [`rate`](Trainer::rate).
+    pub alternatives: Vec<Take<W>>,
+    accepted: Arc<[Step<W::Action>]>,
+}
 
 /// An ensemble and its ratings. Whatever is rated counts from the next run on; only the models concerned are retrained.
 pub struct Trainer<S: ?Sized, A> {
@@ -110,24 +118,37 @@ impl<S: ?Sized, A: Action> Trainer<S, A> {
     }
 
     /// For someone who has watched a whole take and marks only what they dislike. Those stretches are rated 0 and the
-    /// rest [`ACCEPTED`]. Returns the alternatives to each stretch, to [`prefer`](Self::prefer) one or to rate them.
+    /// rest [`ACCEPTED`]. Returns an offer for each stretch.
     pub fn dislike<W: Scenario<State = S, Action = A>>(
         &mut self,
         take: &Take<W>,
         stretches: &[Range<usize>],
-    ) -> Result<Vec<Vec<Take<W>>>, Problem> {
-        let offers = stretches.iter().map(|it| self.alternatives(take, it.clone())).collect::<Result<_, _>>()?;
+    ) -> Result<Vec<Offer<W>>, Problem> {
+        let others: Vec<_> =
+            stretches.iter().map(|it| self.alternatives(take, it.clone())).collect::<Result<_, _>>()?;
         let mut values = vec![ACCEPTED; take.steps().len()];
         stretches.iter().for_each(|stretch| values[stretch.clone()].fill(0.0));
         let mut steps = take.steps();
         let alike = values.chunk_by(|a, b| a == b);
         self.rate_all(alike.map(|alike| (steps.split_off(..alike.len()).unwrap_or_default(), alike[0])))?;
-        Ok(offers)
+        let accepted = take.steps().iter().zip(values).filter(|(_, value)| *value == ACCEPTED);
+        let accepted: Arc<[_]> = accepted.map(|(step, _)| step.clone()).collect();
+        Ok(others.into_iter().map(|alternatives| Offer { alternatives, accepted: accepted.clone() }).collect())
     }
 
-    /// Rates a whole take 1.
-    pub fn prefer<W: Scenario<State = S, Action = A>>(&mut self, take: &Take<W>) -> Result<Vec<u64>, Problem> {
-        self.rate(take, 0..take.steps().len(), 1.0)
+    /// Rates one of the offer's alternatives 1. Where another model was accepted it is rated [`NEUTRAL`], since a
+    /// model whose only rating is 1 would take over everywhere.
+    pub fn prefer<W: Scenario<State = S, Action = A>>(
+        &mut self,
+        offer: &Offer<W>,
+        alternative: usize,
+    ) -> Result<Vec<u64>, Problem> {
+        let missing = || Problem::new(format!("there is no alternative number {alternative}"));
+        let liked = offer.alternatives.get(alternative).ok_or_else(missing)?.steps();
+        let model = liked.first().and_then(|step| step.model);
+        let others = offer.accepted.iter().filter(|step| step.model != model);
+        let elsewhere: Vec<_> = others.map(|step| Step { model, ..step.clone() }).collect();
+        self.rate_all([(liked, 1.0), (&elsewhere, NEUTRAL)])
     }
 }
 
