@@ -137,7 +137,7 @@ pub fn study(options: &Options, page: &mut Page) -> Result<(), Problem> {
 
     let mut rows = Vec::new();
     for (army, ((_, paper), samples)) in ARMIES.iter().zip(&measured).enumerate() {
-        let paper = paper.map_or(String::new(), |(wins, seconds)| format!("{:.1}%, {seconds} s", 100.0 * wins));
+        let paper = paper.map_or(String::new(), |(wins, seconds)| format!("{:.1}%, {seconds}\u{a0}s", 100.0 * wins));
         rows.push(
             [name(army), paper, samples[0].to_string()]
                 .into_iter()

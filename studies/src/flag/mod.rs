@@ -21,8 +21,11 @@ const FIRST_STARTS: usize = 60;
 const BOOST: f32 = 0.5;
 const DECAY: f32 = 0.8;
 
-/// With the thesis's capture rate and turns after each round, from its tables 4.1 and 4.2.
-const SETTINGS: [(&str, Selection, f32, [(f64, f64); 2]); 4] = [
+/// The thesis's capture rate and turns after each round, from its tables 4.1 and 4.2.
+type Published = [(f64, f64); 2];
+
+/// With the boost of each.
+const SETTINGS: [(&str, Selection, f32, Published); 4] = [
     ("top", Selection::Top, 0.0, [(0.841, 27.1), (0.982, 31.2)]),
     ("top with boost", Selection::Top, BOOST, [(0.582, 36.2), (0.512, 34.8)]),
     ("chance", Selection::Chance, 0.0, [(0.992, 85.2), (1.0, 73.1)]),
@@ -70,7 +73,8 @@ impl Course {
 
 pub fn study(options: &Options, page: &mut Page) -> Result<(), Problem> {
     let maps = options.games(Purpose::Test, options.size(500, 30), Game::new);
-    let practice = options.games(Purpose::SecondRound, options.size(1000, 200), Game::new);
+    let mut practice = options.games(Purpose::SecondRound, options.size(4000, 200), Game::new);
+    practice.retain(|game| !maps.iter().any(|map| (map.agent, map.red, map.blue) == (game.agent, game.red, game.blue)));
     page.section("The flag game");
     page.text(&format!(
         "On a board of 16 by 16, an agent has {MOST_TURNS} turns to bring the red flag to the blue one. Each of its four \
@@ -85,7 +89,8 @@ pub fn study(options: &Options, page: &mut Page) -> Result<(), Problem> {
         LEARNERS.par_iter().map(|(learner, _)| Course::take(options, &practice, knows_goal, *learner)).collect()
     };
     let thesis = courses(false)?;
-    pictures(page, &thesis[0], &maps[0])?;
+    let length = |map: &&Game| map.agent.manhattan_distance(map.red).min(map.red.manhattan_distance(map.blue));
+    pictures(page, &thesis[0], maps.iter().max_by_key(length).unwrap_or(&maps[0]))?;
     let captures = report(page, "thesis_features", "With the thesis's features", &thesis, &maps)?;
     page.results["flag_capture_rate"] = captures[1][0].mean().into();
     let bar = |(round, setting): (usize, usize)| Bar {
@@ -96,7 +101,11 @@ pub fn study(options: &Options, page: &mut Page) -> Result<(), Problem> {
     let all: Vec<Bar> = (0..2).flat_map(|round| (0..SETTINGS.len()).map(move |it| (round, it))).map(bar).collect();
     page.figures([(bars(&all), "Captures with the thesis's features, by nearest neighbours.".to_owned())]);
     let rounds = |it: &[Vec<Sample>]| format!("{}, then {}", it[0][0].short(), it[1][0].short());
-    page.headline("Flag captured by top weight, after each round", "84.1%, then 98.2%", rounds(&captures));
+    page.headline(
+        "Flag captured by top weight, after ratings on one map, then also where stuck on practice maps",
+        "84.1%, then 98.2%",
+        rounds(&captures),
+    );
     let trained = |course: &Course| {
         Ok(Trained::<Game> { ensemble: course.trainer(1, 0)?.ensemble().clone(), ratings: course.rounds[1].clone() })
     };
@@ -150,7 +159,7 @@ fn pictures(page: &mut Page, course: &Course, map: &Game) -> Result<(), Problem>
     for (round, setting) in [(0, 0), (1, 0), (1, 2)] {
         let take = course.trainer(round, setting)?.run(map, Driver::Ensemble, MOST_TURNS);
         let outcome = if take.end().is_over() { format!("{} turns", take.end().turns) } else { "stuck".to_owned() };
-        let caption = format!("The first test map after round {}, by {}: {outcome}.", round + 1, SETTINGS[setting].0);
+        let caption = format!("A long test map after round {}, by {}: {outcome}.", round + 1, SETTINGS[setting].0);
         figures.push((picture(&take), caption));
     }
     page.figures(figures);

@@ -94,7 +94,7 @@ pub fn study(options: &Options, page: &mut Page) -> Result<(), Problem> {
 fn report(page: &mut Page, others: usize, outcomes: &[Outcome]) {
     let (name, same, (alone, ensembles)) = (MODELS[others].0, &outcomes[others], outcomes.split_at(MODELS.len()));
     let best = alone.iter().max_by(|a, b| a.lead.mean().total_cmp(&b.lead.mean())).unwrap_or(same);
-    let verdict = |own: &Outcome, other: &Outcome| own.lead.verdict(&other.lead, "helps", "does harm");
+    let verdict = |own: &Outcome, other: &Outcome| own.lead.verdict(&other.lead, "better", "worse");
     let sides = MODELS.iter().map(|(name, _)| *name).chain(LEARNERS.map(|(_, name)| name));
     let mut rows = Vec::new();
     for (at, (own, side)) in outcomes.iter().zip(sides).enumerate() {
@@ -148,7 +148,7 @@ fn picture(take: &Take<Match>) -> Canvas {
         canvas.disc(place(end.agents[agent]), 4.5, colour);
     }
     for (team, colour) in [BLUE, RED].into_iter().enumerate() {
-        canvas.flag(square(end.bases[team], side).max(vec2(0.0, 18.0)), colour);
+        canvas.flag(square(end.bases[team], side), colour);
     }
     canvas
 }

@@ -60,6 +60,14 @@ fn merged<'a>(samples: &[Sample<'a>], features: &[usize]) -> Vec<Sample<'a>> {
     places.map(|alike| Sample { value: mean(alike.iter().map(|it| it.value)) as f32, ..alike[0] }).collect()
 }
 
+/// Inlined into the search, this is not vectorised.
+#[inline(never)]
+fn add_squares(sums: &mut [f32; LEAF], rows: &[[f32; LEAF]], place: &[f32]) {
+    for (row, own) in rows.iter().zip(place) {
+        sums.iter_mut().zip(row).for_each(|(sum, other)| *sum += (other - own) * (other - own));
+    }
+}
+
 impl Neighbours {
     /// There must be a sample.
     pub fn fit(samples: &[Sample], features: &[usize], count: usize) -> Self {
@@ -105,22 +113,24 @@ impl Neighbours {
         self.grow(upper);
     }
 
-    fn search(&self, node: usize, place: &[f32], nearest: &mut Nearest) {
+    /// `gaps` is how far `place` lies outside the node's box along each axis, and `least` the sum of their squares.
+    fn search(&self, node: usize, place: &[f32], gaps: &mut [f32], least: f32, nearest: &mut Nearest) {
         let last = nearest.len() - 1;
         match self.nodes[node] {
             Node::Split { axis, at, upper } => {
-                let gap = place[axis] - at;
+                let (gap, before) = (place[axis] - at, gaps[axis]);
                 let (near, far) = if gap < 0.0 { (node + 1, upper) } else { (upper, node + 1) };
-                self.search(near, place, nearest);
-                if gap * gap < nearest[last].0 {
-                    self.search(far, place, nearest);
+                self.search(near, place, gaps, least, nearest);
+                let least = least - before * before + gap * gap;
+                if least < nearest[last].0 {
+                    gaps[axis] = gap;
+                    self.search(far, place, gaps, least, nearest);
+                    gaps[axis] = before;
                 }
             }
             Node::Leaf(first) => {
                 let mut distances = [0.0; LEAF];
-                for (row, own) in self.rows[first + 1..].iter().zip(place) {
-                    distances.iter_mut().zip(row).for_each(|(sum, other)| *sum += (other - own) * (other - own));
-                }
+                add_squares(&mut distances, &self.rows[first + 1..], place);
                 for (&distance, &value) in distances.iter().zip(&self.rows[first]) {
                     if distance < nearest[last].0 {
                         let mut at = last;
@@ -139,7 +149,7 @@ impl Neighbours {
         let place = &mut [0.0; MAX_FEATURES][..self.axes.len()];
         place.iter_mut().zip(&self.axes).for_each(|(own, axis)| *own = axis.place(features));
         let nearest = &mut [(f32::INFINITY, 0.0); MAX_NEIGHBOURS][..self.count];
-        self.search(0, place, nearest);
+        self.search(0, place, &mut [0.0; MAX_FEATURES], 0.0, nearest);
         let (sum, whole) = nearest.iter().fold((0.0, 0.0), |(sum, whole), &(distance, value)| {
             let weight = (distance.sqrt() + NEAR).recip();
             (sum + weight * value, whole + weight)
