@@ -123,12 +123,12 @@ pub fn study(options: &Options, page: &mut Page) -> Result<(), Problem> {
     let battles = options.games(Purpose::Test, options.size(300, 6), Battle::new);
     page.section("The battle");
     page.text(&format!(
-        "Four paladins, four mages and four nurses have to secure two targets against eight skeletons. With ensemble troops, \
-         two paladins and two mages can act as any of the three; the script likes the sword at arm's length, healing with no \
-         enemy in range, and else fireballs. For the ensemble commander it likes the rush while the enemy is far, and the \
-         end-around's defence when they are near. An ensemble is named here by its learner. The skeletons' strength and the \
-         shelter of a defensive stand were set, on other seeds, to bring the two rows without any ensemble near the \
-         paper's. Each row is the same {} battles.",
+        "Four paladins, four mages and four nurses have to secure two targets against eight skeletons. With ensemble \
+         troops, two paladins and two mages can act as any of the three; the script likes the sword at arm's length, \
+         healing with no enemy in range, and else fireballs. For the ensemble commander it likes the rush while the \
+         enemy is far, and the end-around's defence when they are near. An ensemble is named here by its learner. The \
+         skeletons' strength and the shelter of a defensive stand were set, on other seeds, to bring the two rows \
+         without any ensemble near the paper's. Each row is the same {} battles.",
         battles.len()
     ));
     ensembles.pictures(page, &battles[0]);

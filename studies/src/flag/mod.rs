@@ -77,11 +77,11 @@ pub fn study(options: &Options, page: &mut Page) -> Result<(), Problem> {
     practice.retain(|game| !maps.iter().any(|map| (map.agent, map.red, map.blue) == (game.agent, game.red, game.blue)));
     page.section("The flag game");
     page.text(&format!(
-        "On a board of 16 by 16, an agent has {MOST_TURNS} turns to bring the red flag to the blue one. Each of its four \
-         models knows one move. The script likes a move towards the goal. The first round rates each model from \
-         {FIRST_STARTS} starts on one map. In the second, the ensemble plays {} practice maps by top weight, and where it \
-         gets stuck the wrong moves are marked and the alternatives rated. It is tested on {} other maps. The boost is \
-         {BOOST}, and decays to {DECAY} of itself each turn. Turns are those of games with a capture.",
+        "On a board of 16 by 16, an agent has {MOST_TURNS} turns to bring the red flag to the blue one. Each of its \
+         four models knows one move. The script likes a move towards the goal. The first round rates each model from \
+         {FIRST_STARTS} starts on one map. In the second, the ensemble plays {} practice maps by top weight, and \
+         where it gets stuck the wrong moves are marked and the alternatives rated. It is tested on {} other maps. \
+         The boost is {BOOST}, and decays to {DECAY} of itself each turn. Turns are those of games with a capture.",
         practice.len(),
         maps.len()
     ));

@@ -69,10 +69,11 @@ pub fn study(options: &Options, page: &mut Page) -> Result<(), Problem> {
     let seconds = (steps as f64 * f64::from(STEP)).round();
     page.section("A hundred birds");
     page.text(&format!(
-        "Birds fly among trees and around a mountain, on a field {FIELD} m square that wraps. Only the boid model avoids \
-         obstacles. The ensemble blends the accelerations of all three. The script likes the boid the more, the closer an obstacle is \
-         ahead, and for the rest stunts for a leader and the V for a follower. Each row is the same {} flights of {seconds} s. A \
-         collision is a bird entering an obstacle, and a follower is in formation within {IN_PLACE} m of its place.",
+        "Birds fly among trees and around a mountain, on a field {FIELD} m square that wraps. Only the boid model \
+         avoids obstacles. The ensemble blends the accelerations of all three. The script likes the boid the more, \
+         the closer an obstacle is ahead, and for the rest stunts for a leader and the V for a follower. Each row is \
+         the same {} flights of {seconds} s. A collision is a bird entering an obstacle, and a follower is in \
+         formation within {IN_PLACE} m of its place.",
         skies.len()
     ));
     let all = |pilot| skies.par_iter().map(|sky| fly(pilot, &trained, sky.clone(), steps)).collect();

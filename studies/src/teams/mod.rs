@@ -55,11 +55,11 @@ pub fn study(options: &Options, page: &mut Page) -> Result<(), Problem> {
     let games = options.games(Purpose::Test, options.size(600, 12), Game::new);
     page.section("Capture the flag, two a side");
     page.text(&format!(
-        "On a board of 32 by 32 with a tenth blocked, a team wins by bringing the other's flag home within {MOST_TURNS} \
-         turns. Whoever comes beside an enemy in that enemy's half starts again. Three agents play by one model, and one \
-         blue agent by any model or by an ensemble of all three. The script likes arc defence at home when behind in \
-         the race, the potential field near an enemy in their half, and else A*. Each row is the same {} games, and \
-         tests are on blue's wins less red's.",
+        "On a board of 32 by 32 with a tenth blocked, a team wins by bringing the other's flag home within \
+         {MOST_TURNS} turns. Whoever comes beside an enemy in that enemy's half starts again. Three agents play by \
+         one model, and one blue agent by any model or by an ensemble of all three. The script likes arc defence at \
+         home when behind in the race, the potential field near an enemy in their half, and else A*. Each row is the \
+         same {} games, and tests are on blue's wins less red's.",
         games.len()
     ));
     let mut trainer = Trainer::resume(trained[0].ensemble.clone(), trained[0].ratings.clone())?;
