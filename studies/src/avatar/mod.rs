@@ -168,7 +168,11 @@ fn survival(page: &mut Page, player: Player, lives: &[(&str, Option<&str>, Vec<L
         let style = Sample::shares(lives, |life| life.agreement(|_| true, |me, met| player.choose(me, met)));
         let verdict = if *strategy == "reasoning" { String::new() } else { alive.verdict(reasoning, "more", "fewer") };
         rows.push(vec![strategy.to_string(), alive.to_string(), verdict, experience.to_string(), style.short()]);
-        page.results["imitation"][name]["strategies"][strategy] = json!({ "survival": alive.json_against(reasoning), "experience": experience.json(), "style": style.json() });
+        page.results["imitation"][name]["strategies"][strategy] = json!({
+            "survival": alive.json_against(reasoning),
+            "experience": experience.json(),
+            "style": style.json(),
+        });
     }
     let headings =
         ["strategy", "survive the episode", "against reasoning", "experience gained", "acts as the player would"];

@@ -10,13 +10,13 @@ use rayon::prelude::*;
 use serde_json::json;
 
 use crate::page::Page;
-use crate::page::canvas::{BLUE, Canvas, FAINT, GREEN, RED};
+use crate::page::canvas::{BLUE, Canvas, GREEN, RED};
 use crate::page::plots::{Bar, bars};
 use crate::rater::{Trained, train_both};
 use crate::statistics::Sample;
 use crate::{Options, Purpose};
 use models::{Lesson, MODELS, STUNT};
-use sky::{FIELD, STEP, Sight, Sky};
+use sky::{FIELD, HEIGHTS, STEP, Sight, Sky};
 
 const BIRDS: usize = 100;
 const LESSON_STEPS: usize = 60;
@@ -26,6 +26,9 @@ const IN_PLACE: f32 = 4.0;
 const PILOTS: [(&str, f64); 5] =
     [("boid", 3.0), ("V-formation", 16.25), ("stunt", 8.43), ("blend by neighbours", 3.23), ("blend by tree", 5.01)];
 const MODEL_COLOURS: [&str; 3] = [GREEN, BLUE, RED];
+/// Where an obstacle stops only low birds, and where it stops all.
+const SLOPE: &str = "#e9e9e6";
+const SUMMIT: &str = "#ccc";
 
 /// An acceleration, and the model that has most say in it.
 fn steer(pilot: usize, trained: &[Trained<Lesson>], sight: &Sight) -> (Vec3, usize) {
@@ -133,8 +136,10 @@ pub fn study(options: &Options, page: &mut Page) -> Result<(), Problem> {
 
 fn picture(sky: &Sky, model: impl Fn(&Sight) -> usize) -> Canvas {
     let (scale, legend) = (1.2, [0, 1, 2].map(|model| (MODELS[model].0, MODEL_COLOURS[model])));
-    let mut canvas = Canvas::field(Vec2::splat(FIELD * scale), &[&legend[..], &[("obstacle", FAINT)]].concat());
-    sky.obstacles.iter().for_each(|obstacle| canvas.disc(obstacle.centre * scale, obstacle.radius * scale, FAINT));
+    let mut canvas = Canvas::field(Vec2::splat(FIELD * scale), &[&legend[..], &[("obstacle", SUMMIT)]].concat());
+    for (height, colour) in HEIGHTS.into_iter().zip([SLOPE, SUMMIT]) {
+        sky.obstacles.iter().for_each(|it| canvas.disc(it.centre * scale, it.radius_at(height) * scale, colour));
+    }
     for sight in sky.sights() {
         let corner = |corner| sight.bird.position.xy() * scale + sight.heading().rotate(corner);
         let outline = [vec2(4.0, 0.0), vec2(-3.0, 2.8), vec2(-1.5, 0.0), vec2(-3.0, -2.8)];

@@ -11,7 +11,7 @@ pub const STEP: f32 = 0.1;
 pub const CRUISE: f32 = 10.0;
 pub const HARDEST: f32 = 12.0;
 const SPEEDS: [f32; 2] = [6.0, 15.0];
-const HEIGHTS: [f32; 2] = [8.0, 40.0];
+pub const HEIGHTS: [f32; 2] = [8.0, 40.0];
 const TREES: usize = 80;
 const NEIGHBOURHOOD: f32 = 20.0;
 /// Formations join when their leaders are this near, and a bird leaves one whose leader is twice as far.
@@ -25,9 +25,15 @@ const OPEN: f32 = 60.0;
 #[derive(Clone, Copy, Debug)]
 pub struct Obstacle {
     pub centre: Vec2,
-    pub radius: f32,
+    radius: f32,
     /// How much narrower it is for each metre up.
     taper: f32,
+}
+
+impl Obstacle {
+    pub fn radius_at(&self, height: f32) -> f32 {
+        self.radius - self.taper * height
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -107,9 +113,9 @@ impl Sky {
 
     fn sight(&self, bird: Bird, leader: &Bird, rank: usize, all: &[Bird]) -> Sight {
         let (mut clearance, mut obstacle) = (OPEN, -bird.velocity.xy());
-        for Obstacle { centre, radius, taper } in self.obstacles.iter() {
-            let towards = way(bird.position, centre.extend(0.0)).xy();
-            let gap = towards.length() - (radius - taper * bird.position.z);
+        for other in self.obstacles.iter() {
+            let towards = way(bird.position, other.centre.extend(0.0)).xy();
+            let gap = towards.length() - other.radius_at(bird.position.z);
             if gap < clearance {
                 (clearance, obstacle) = (gap, towards);
             }

@@ -13,10 +13,11 @@ use crate::Options;
 use crate::rater::{LEARNERS, Trained};
 use canvas::Canvas;
 
-const METHOD: &str = "The experiments of J.-F. Chen and others, Building an Intelligent Behavior Avatar in the Virtual \
-    World, and of J. Whiting, Cognitive and Behavioral Model Ensembles for Autonomous Virtual Characters (2007). Neither \
-    gives the full rules of its games, so ours are reconstructed: compare directions, not digits. Whiting's ratings came \
-    from a person; ours are scripted, with noise of up to 0.1. No test game was trained on. Brackets hold 95% intervals. \
+const METHOD: &str = "\
+    The experiments of J.-F. Chen and others, Building an Intelligent Behavior Avatar in the Virtual World, and of \
+    J. Whiting, Cognitive and Behavioral Model Ensembles for Autonomous Virtual Characters (2007). Neither gives the \
+    full rules of its games, so ours are reconstructed: compare directions, not digits. Whiting's ratings came from \
+    a person; ours are scripted, with noise of up to 0.1. No test game was trained on. Brackets hold 95% intervals. \
     Whatever is compared plays the same games, and p is from a two-sided paired t-test, not corrected for the number \
     of tests.";
 

@@ -64,7 +64,7 @@ fn possible(prospects: &[Option<Prospect>]) -> impl Iterator<Item = (usize, Pros
 }
 
 impl Imitator {
-    /// The network has a node [`ACTION`], whose parents are the cues, and a node [`PLAYER_TYPE`] with it as only parent.
+    /// The network has a node [`ACTION`], whose parents are the cues, and a node [`PLAYER_TYPE`] given only that.
     pub fn new(network: &Network, rules: Rules) -> Result<Self, Problem> {
         let (action, player_type) = (network.require(ACTION)?, network.node(network.require(PLAYER_TYPE)?));
         let (node, types) = (network.node(action), player_type.states().len());

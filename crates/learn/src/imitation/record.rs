@@ -44,7 +44,7 @@ pub struct Record {
     cases: Cases,
 }
 
-/// A network of `nodes` in which each has the parents and the table that the two functions give; by default an even one.
+/// Each node gets the parents and the table that the two functions give, or else an even table.
 fn build(
     nodes: &[Cue],
     parents: impl Fn(usize) -> Vec<NodeId>,

@@ -14,7 +14,8 @@ const MOST_SELECTED: usize = 8;
 /// With fewer ratings, cross-validation mostly measures luck.
 const FEWEST_STRETCHES: usize = 2 * FOLDS;
 
-/// Adds, one at a time, the feature that best predicts stretches that were held out.
+/// Adds, one at a time, the feature that best predicts stretches that were held out, and drops one that has
+/// become a burden.
 pub(super) fn forward(samples: &[Sample], all: &[usize], neighbours: usize) -> Vec<usize> {
     if samples.last().is_none_or(|last| last.stretch + 1 < FEWEST_STRETCHES) {
         return all.to_vec();
@@ -39,19 +40,21 @@ pub(super) fn forward(samples: &[Sample], all: &[usize], neighbours: usize) -> V
 
     let varies = |&feature: &usize| samples.iter().any(|it| it.features[feature] != samples[0].features[feature]);
     let mut left: Vec<usize> = all.iter().copied().filter(varies).collect();
-    let (mut added, mut best_count, mut best_error) = (Vec::new(), 0, error(&[]));
-    while added.len() < MOST_SELECTED.min(best_count + PATIENCE) {
-        let errors = left.iter().map(|&feature| error(&[&added[..], &[feature]].concat()));
-        let Some((at, least)) = errors.enumerate().min_by(|a, b| a.1.total_cmp(&b.1)) else { break };
-        added.push(left.remove(at));
-        if least < WORTHWHILE * best_error {
-            (best_count, best_error) = (added.len(), least);
+    let least_of =
+        |sets: Vec<Vec<usize>>| sets.into_iter().map(|set| (error(&set), set)).min_by(|a, b| a.0.total_cmp(&b.0));
+    let (mut present, mut best, mut idle) = (Vec::new(), (error(&[]), Vec::new()), 0);
+    while idle < PATIENCE && present.len() < MOST_SELECTED {
+        let Some(larger) = least_of(left.iter().map(|&it| [&present[..], &[it]].concat()).collect()) else { break };
+        left.retain(|feature| !larger.1.contains(feature));
+        // An early feature may only have stood in for later ones.
+        let without = |at: usize| [&larger.1[..at], &larger.1[at + 1..]].concat();
+        let smaller = least_of((0..present.len()).map(without).collect()).filter(|smaller| smaller.0 < larger.0);
+        let next = smaller.unwrap_or(larger);
+        (present, idle) = (next.1.clone(), idle + 1);
+        if next.0 < WORTHWHILE * best.0 {
+            (best, idle) = (next, 0);
         }
     }
     // Nothing predicts a rating that is the exception, such as a first dislike, and yet it has to count where it is.
-    if best_count == 0 {
-        return all.to_vec();
-    }
-    added.truncate(best_count);
-    added
+    if best.1.is_empty() { all.to_vec() } else { best.1 }
 }
