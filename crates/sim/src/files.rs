@@ -27,6 +27,9 @@ const LIBRARY: &[(&str, &str)] = embedded![
     "gaze.toml",
     "greeting.toml",
     "partnering.toml",
+    "identities.toml",
+    "needs.toml",
+    "fire.toml",
 ];
 const NETWORKS: &[(&str, &str)] = embedded![
     "networks/read_avoidance.toml",
@@ -49,7 +52,8 @@ const NETWORKS: &[(&str, &str)] = embedded![
     "networks/read_answer.toml",
     "networks/take_rejection.toml",
 ];
-const SCENES: &[(&str, &str)] = embedded!["scenes/station.toml", "scenes/station.wkt"];
+/// A name with a hyphen is a part of a scene.
+const SCENES: &[(&str, &str)] = embedded!["scenes/station.toml", "scenes/station.wkt", "scenes/school.toml", "scenes/school-ground.wkt", "scenes/school-first.wkt", "scenes/school-teachers.csv", "scenes/school-families.csv", "scenes/school-timetable.csv", "scenes/school-life.toml", "scenes/school-nerve.toml"];
 
 const SCENE_KEY: &str = "scene.toml";
 const SHIPPED: &str = "library/";
@@ -92,9 +96,9 @@ impl Files {
         let name = given.to_string_lossy();
         match embedded(SCENES, &format!("scenes/{name}.toml")) {
             _ if path.exists() => Ok(Self::in_folder(Source::read(&path)?, path.parent().unwrap_or(Path::new("")))),
-            Some(source) => Ok(Self::new(source, Origin::Shipped)),
-            None => Err(Problem::in_file(path.display(), "there is no such file or shipped scene")
-                .suggest(&name, stems(SCENES))),
+            Some(source) if !name.contains('-') => Ok(Self::new(source, Origin::Shipped)),
+_ => Err(Problem::in_file(path.display(), "there is no such file or shipped scene")
+                .suggest(&name, stems(SCENES).filter(|stem| !stem.contains('-')))),
         }
     }
 
