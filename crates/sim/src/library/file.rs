@@ -7,8 +7,9 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::agents::AgentFile;
+use super::event_file::EventFile;
+use super::identity::{IdentityFile, PrimingFile, TagFile};
 use super::kind_file::{KindFile, StateValue};
-use super::offer::OfferFile;
 
 pub(crate) const FORMAT: u32 = 1;
 
@@ -36,6 +37,9 @@ pub(crate) struct LibraryFile {
     pub consult: Named<ConsultFile>,
     pub role: Named<RoleFile>,
     pub event: Named<EventFile>,
+    pub identity: Named<IdentityFile>,
+    pub tag: Named<TagFile>,
+    pub priming: Vec<Spanned<PrimingFile>>,
 }
 
 #[derive(Debug, Deserialize, JsonSchema)]
@@ -50,6 +54,9 @@ pub(crate) struct TraitFile {
     /// Whether others can see it.
     #[serde(default)]
     pub visible: bool,
+    /// Where no scene gives it, it is shifted by these multiples of how far other traits are from the middle of their range.
+    #[serde(default)]
+    pub follows: Named<f64>,
 }
 
 #[derive(Debug, Deserialize, JsonSchema)]
@@ -66,6 +73,13 @@ pub(crate) struct ConsultFile {
     pub prior: Named<CodeList>,
     #[serde(default)]
     pub parameters: Named<Code>,
+    /// Nodes above that a scene's own network need not have.
+    #[serde(default)]
+    pub optional: Vec<String>,
+    /// The right answer, by which the engine judges the reading. No mind learns it.
+    pub truth: Option<Code>,
+    /// The person who is read. With it, each misreading goes on the record.
+    pub about: Option<Code>,
 }
 
 #[derive(Debug, Deserialize, JsonSchema)]
@@ -82,17 +96,6 @@ pub(crate) struct RoleFile {
     pub expires: Option<Spanned<f64>>,
     /// Seconds before it may start again for the same event or source.
     pub again_after: Option<Spanned<f64>>,
-    #[serde(default)]
-    pub anytime: Vec<TransitionFile>,
-    pub state: Named<StateFile>,
-}
-
-#[derive(Debug, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub(crate) struct EventFile {
-    pub expires: Option<Spanned<f64>>,
-    #[serde(default)]
-    pub offer: Named<OfferFile>,
     #[serde(default)]
     pub anytime: Vec<TransitionFile>,
     pub state: Named<StateFile>,

@@ -48,6 +48,8 @@ pub(crate) struct Order {
     pub given: Vec<Value>,
     pub audience: Vec<Audience>,
     pub at: Option<Tick>,
+    /// For an entry of a timetable, when it ends. Those who come in before then are given it too.
+    pub until: Option<Tick>,
     /// A signal, and whose it must be if that is known.
     pub trigger: Option<(Symbol, Value)>,
     pub turn: Turn,
@@ -93,11 +95,7 @@ impl Script {
     }
 
     fn direct(&mut self, source: &Source, file: &DirectionFile, scene: &Scene) -> Result<(), Problems> {
-        let who = file.who.0.iter().map(|name| {
-            Audience::named(name.text(), scene)
-                .map_err(|problem| locate(problem, source, &Spanned::new(name.span(), ())))
-        });
-        let who = who.collect::<Result<_, _>>()?;
+        let who = Audience::all_named(source, &file.who, scene)?;
         let at = file.at.as_ref().map(|at| seconds(source, at, "at")).transpose()?;
         let urgency = file.urgency.as_ref().map(|given| {
             within(*given.get_ref(), "urgency", [0.0, 100.0]).map_err(|problem| locate(problem, source, given))
@@ -134,6 +132,7 @@ impl Script {
             given: [Value::Unknown; 2].into_iter().chain(named).collect(),
             audience,
             at: instruction.at.map(ticks),
+            until: None,
             trigger: instruction.trigger.map(|trigger| (self.symbols.intern(&trigger.signal), trigger.whom)),
             turn: if instruction.queued { Turn::Last } else { Turn::First },
             cancels: instruction.cancels,
@@ -145,10 +144,8 @@ impl Script {
         let (library, networks) = (&scene.library, &scene.library.networks);
         let person = scene.person(file.person.get_ref()).map_err(|problem| locate(problem, source, &file.person))?;
         let asked = |consult: &crate::library::Consult| networks.questions[consult.question as usize].network;
-        let names = library.consults.iter().map(|consult| networks.name(asked(consult)));
-        let first = find(file.network.get_ref(), "network that a behaviour consults", names)
-            .map_err(|problem| locate(problem, source, &file.network))?;
-        let network = asked(&library.consults[first]);
+        let network =
+            library.consulted(file.network.get_ref()).map_err(|problem| locate(problem, source, &file.network))?;
         let consults = library.consults.iter().filter(|consult| asked(consult) == network);
         let choices: Vec<&str> =
             consults.flat_map(|consult| &consult.states).map(|&state| library.symbols.text(state)).collect();

@@ -20,7 +20,7 @@ impl World {
         let island = ground.surface(surface).mesh.island(from.triangle);
         let reachable = crowd.goals.iter().copied().filter(|&goal| ground.reaches(surface, island, goal));
         let now = |goal: u32| self.index.routing.way_to_place(scene, goal, surface, from).remaining;
-        let barred = |goal: u32| !ground.doors.is_empty() && now(goal) >= SHUT_DOOR;
+        let barred = |goal: u32| self.index.routing.may_bar(scene) && now(goal) >= SHUT_DOOR;
         let any_open = !reachable.clone().all(barred);
         let mut open = reachable.filter(|&goal| !(any_open && barred(goal)));
         match crowd.choose {
@@ -52,7 +52,7 @@ impl World {
         for (walker, row) in walkers.iter().zip(0..).filter(|(walker, _)| walker.queueing.is_on(*tick)) {
             let (member, goal) = (&scene.members()[walker.person as usize], &mut people[walker.person as usize].goal);
             let is_exit = |place: &u32| scene.places()[*place as usize].is_exit;
-            let is_given = member.given.as_ref().is_some_and(|given| given.goal.is_some());
+            let is_given = member.given_goal().is_some();
             let is_bound =
                 matches!(walker.body.course, Course::Place { place, .. } if *goal == Some(place) && is_exit(&place));
             let mut exits = scene.cast.crowds[member.crowd].goals.iter().copied().filter(is_exit);
@@ -69,15 +69,14 @@ impl World {
     /// Those on their way to one of several goals take another if theirs is shut off or, if they want the quickest, slower.
     pub(super) fn reconsider_goals(&mut self) {
         let scene = std::sync::Arc::clone(&self.scene);
-        let has_choice = |crowd: &Crowd| {
-            crowd.goals.len() > 1 && (crowd.choose == Choose::Quickest || !scene.ground.doors.is_empty())
-        };
+        let may_bar = self.index.routing.may_bar(&scene);
+        let has_choice = |crowd: &Crowd| crowd.goals.len() > 1 && (crowd.choose == Choose::Quickest || may_bar);
         for row in (0..self.state.walkers.len()).take_while(|_| scene.cast.crowds.iter().any(has_choice)) {
             let walker = &self.state.walkers[row];
             let (person, member) = (walker.person as usize, &scene.members()[walker.person as usize]);
             let crowd = &scene.cast.crowds[member.crowd];
             let Course::Place { place, .. } = walker.body.course else { continue };
-            let is_given = member.given.as_ref().is_some_and(|given| given.goal.is_some());
+            let is_given = member.given_goal().is_some();
             if !has_choice(crowd) || is_given || self.state.people[person].goal != Some(place) {
                 continue;
             }
@@ -87,7 +86,8 @@ impl World {
             let mut random = Random::new(self.state.seed, member.key, self.state.tick, const { hash("another goal") });
             let own = cost(place);
             let is_flexible = self.state.trait_of(&scene, person as u32, scene.library.traits.flexible) > FLEXIBLE;
-            if own >= SHUT_DOOR || crowd.choose == Choose::Quickest && is_flexible && random.uniform() < THINKING_AGAIN {
+            if own >= SHUT_DOOR || crowd.choose == Choose::Quickest && is_flexible && random.uniform() < THINKING_AGAIN
+            {
                 let other = self.choose_goal(crowd, walker.surface, from, &mut random);
                 // The role that is taking them there either leaves or stays, so an exit is changed only for an exit.
                 let is_exit = |goal: u32| scene.places()[goal as usize].is_exit;

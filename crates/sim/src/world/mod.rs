@@ -1,6 +1,8 @@
 //! A running scene.
 
+mod acquaintances;
 mod body;
+mod company;
 mod congestion;
 mod crossing;
 mod decide;
@@ -16,8 +18,11 @@ mod objects;
 mod offers;
 mod outward;
 mod perceive;
+mod priming;
 mod publish;
 mod queueing;
+mod readings;
+mod recognition;
 mod report;
 mod routing;
 mod snapshot;
@@ -37,10 +42,13 @@ use passerby_source::Problem;
 
 pub(crate) use self::body::Walker;
 pub use self::body::{Body, Course, Focus};
+pub use self::company::Bond;
 pub(crate) use self::decide::{Effect, Outbox};
 pub(crate) use self::direct::Directing;
 pub use self::direct::{DirectionFailure, DirectionSummary};
 pub(crate) use self::enter::unit;
+pub(crate) use self::events::{Event, Site};
+pub use self::events::{EventState, EventSummary, StageSummary};
 pub use self::footprints::Footprint;
 pub use self::inventory::ObjectState;
 pub(crate) use self::objects::{Destination, Handling, Object};
@@ -48,8 +56,10 @@ pub(crate) use self::offers::{RESTING, Request, lay_out};
 pub use self::outward::*;
 pub(crate) use self::perceive::SIGHT_RANGE;
 pub(crate) use self::publish::Index;
-pub use self::report::{EventSummary, Location, Stuck, Summary};
-pub(crate) use self::state::{HeldPlace, Memory, Sense, Sighting, Signal, Slot, State, Tally};
+pub use self::readings::Accuracy;
+pub(crate) use self::readings::Score;
+pub use self::report::{Location, Stuck, Summary};
+pub(crate) use self::state::{HeldPlace, Intent, Memory, Sense, Sighting, Signal, Slot, State, Tally};
 pub use self::words::DecisionWords;
 use self::workers::Workers;
 use crate::{Journal, NoteEntry, NoteKind, Scene};
@@ -70,14 +80,16 @@ pub struct Options {
 type Phase = (&'static str, fn(&mut World));
 
 /// The tick. Each phase reads what the ones before it left, and whatever is contested is settled in a fixed order.
-const PHASES: [Phase; 10] = [
+const PHASES: [Phase; 12] = [
     ("routes", World::reroute),
     ("events", World::evolve_events),
     ("objects", World::change_objects),
     ("directions", World::direct),
+    ("messages", World::deliver_messages),
     ("perceive", World::perceive),
     ("decide", World::decide),
     ("offers", World::settle_offers),
+    ("company", World::keep_company),
     ("walk", World::walk),
     ("cross", World::cross),
     ("publish", World::publish),
@@ -100,6 +112,8 @@ pub struct World {
     deciding: decide::Buffers,
     perceiving: perceive::Buffers,
     walking: Vec<walk::Buffers>,
+    recognised: Vec<Vec<Signal>>,
+    orders: Vec<company::Orders>,
 }
 
 impl World {
@@ -128,6 +142,8 @@ impl World {
             deciding: decide::Buffers::new(&scene, workers.parts()),
             perceiving: perceive::Buffers::default(),
             walking: (0..workers.parts()).map(|_| walk::Buffers::new(&scene)).collect(),
+            recognised: vec![Vec::new(); workers.parts()],
+            orders: vec![Vec::new(); workers.parts()],
             workers,
             scene,
             state,

@@ -6,7 +6,7 @@ use passerby_space::Spot;
 use passerby_space::route::{Footing, SHUT_DOOR};
 use serde::Serialize;
 
-use super::{Course, PHASES, Walker, World};
+use super::{Course, EventSummary, PHASES, Walker, World};
 use crate::ActionEntry;
 use crate::avoidance::STRATEGIES;
 
@@ -34,19 +34,6 @@ pub struct Location {
 }
 
 #[derive(Clone, Debug, Serialize)]
-pub struct EventSummary {
-    pub name: String,
-    pub kind: String,
-    /// `None`, as are the rest, if it has not happened.
-    pub person: Option<String>,
-    #[serde(rename = "where")]
-    pub place: Option<Location>,
-    pub started_s: Option<f64>,
-    pub ended_s: Option<f64>,
-    pub marks: Vec<String>,
-}
-
-#[derive(Clone, Debug, Serialize)]
 pub struct Summary {
     pub seed: u64,
     pub simulated_s: f64,
@@ -60,6 +47,8 @@ pub struct Summary {
     pub cleared_s: Option<f64>,
     pub person_steps: u64,
     pub consults: IndexMap<String, u64>,
+    /// How often each interpretation was right.
+    pub readings: IndexMap<String, super::Accuracy>,
     /// How often each avoidance strategy was chosen.
     pub avoidance: IndexMap<&'static str, u64>,
     pub events: Vec<EventSummary>,
@@ -99,7 +88,7 @@ impl World {
     fn is_to_leave(&self, person: u32) -> bool {
         let (record, member) = (&self.state.people[person as usize], &self.scene.members()[person as usize]);
         let is_exit = |&goal: &u32| self.scene.places()[goal as usize].is_exit;
-        match record.goal.or(member.given.as_ref().and_then(|given| given.goal)) {
+        match record.goal.or(member.given_goal()) {
             Some(goal) => is_exit(&goal),
             None => self.scene.cast.crowds[member.crowd].goals.iter().any(is_exit),
         }
@@ -130,6 +119,7 @@ impl World {
             cleared_s: cleared.flatten().map(seconds),
             person_steps: state.tally.person_steps,
             consults,
+            readings: self.readings(),
             avoidance: STRATEGIES.into_iter().zip(state.tally.strategies).collect(),
             events: self.event_summaries(),
             directions: self.directions(),
@@ -143,27 +133,10 @@ impl World {
         }
     }
 
-    fn location(&self, spot: Spot) -> Location {
+    pub(super) fn location(&self, spot: Spot) -> Location {
         let (level, position) = self.locate(spot);
         let [x, y, _] = position.map(|metres| (metres * 100.0).round() / 100.0);
         Location { level: self.scene.levels()[usize::from(level)].name.clone(), x, y }
-    }
-
-    fn event_summaries(&self) -> Vec<EventSummary> {
-        let symbols = &self.scene.library.symbols;
-        let summary = |(scheduled, number): (&crate::scene::Scheduled, u32)| {
-            let event = self.state.events.iter().find(|event| event.scheduled == number);
-            EventSummary {
-                name: scheduled.name.clone(),
-                kind: symbols.text(self.scene.library.events[scheduled.kind].name).to_owned(),
-                person: event.map(|event| self.scene.members()[event.person as usize].name.clone()),
-                place: event.map(|event| self.location(event.spot)),
-                started_s: event.map(|event| seconds(event.started)),
-                ended_s: event.and_then(|event| event.ended).map(seconds),
-                marks: event.iter().flat_map(|event| &event.marks).map(|&mark| self.text(mark).to_owned()).collect(),
-            }
-        };
-        self.scene.events.iter().zip(0..).map(summary).collect()
     }
 
     /// Those who are stuck now, in the order of the scene.
@@ -213,7 +186,9 @@ impl World {
             _ => None,
         };
 
-        if way.is_some_and(|way| way.remaining >= SHUT_DOOR) && self.state.doors_open.contains(&false) {
+        if !self.index.routing.no_hazard_between(walker.spot(), walker.motion.at + walker.queueing.aim() * 2.0) {
+            "waiting for closed ground"
+        } else if way.is_some_and(|way| way.remaining >= SHUT_DOOR) && self.state.doors_open.contains(&false) {
             "waiting for a shut door"
         } else if way.and_then(|way| way.link).is_some_and(|link| self.scene.ground.is_for_a_lift(link)) {
             QUEUEING

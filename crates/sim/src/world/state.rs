@@ -1,14 +1,18 @@
 //! All that changes in a run, as plain data.
 
+use std::collections::BTreeMap;
+
 use passerby_action::{Agenda, MachineId, Symbol, Tick, Value};
 use passerby_space::{Spot, Vec2};
 use serde::{Deserialize, Serialize};
 
 use super::congestion::Congestion;
+use super::events::{Attending, Awaited, Event, Missed, Posts};
 use super::lifts::Cabin;
-use super::{Directing, Object, Walker};
+use super::{Directing, Object, Score, Walker};
 use crate::Scene;
 use crate::avoidance::STRATEGIES;
+use crate::library::Role;
 use crate::scene::Change;
 
 /// The most of each kind of thing that a person keeps in mind. The oldest is forgotten first.
@@ -44,12 +48,16 @@ pub(crate) struct State {
     pub removals: Vec<u32>,
     pub board: Vec<Value>,
     pub directing: Directing,
-    /// Positions among the scene's events.
-    pub scheduled: Vec<u32>,
+    pub awaited: Vec<Awaited>,
+    /// All that have started, and the numbers of those that are not over.
     pub events: Vec<Event>,
+    pub live: Vec<u32>,
+    /// For each message board.
+    pub posts: Vec<Posts>,
+    pub missed: BTreeMap<u32, Missed>,
     /// Sights and sounds that nobody has had the chance to notice yet.
     pub signals: Vec<Signal>,
-    /// For each door, and whether any has changed since routes were made.
+    /// For each door, and whether any, or any closed ground, has changed since routes were made.
     pub doors_open: Vec<bool>,
     pub doors_moved: bool,
     /// For each join: its cabin if it is a lift, and the second from which the next person may step on to a flight.
@@ -64,6 +72,19 @@ impl State {
     pub fn trait_of(&self, scene: &Scene, person: u32, index: usize) -> f32 {
         self.traits[person as usize * scene.library.traits.all.len() + index]
     }
+
+    #[inline]
+    pub fn role_of(&self, scene: &Scene, person: u32) -> Symbol {
+        Symbol(self.trait_of(scene, person, scene.library.traits.role) as u32)
+    }
+
+    /// Whether a role is of one of their behaviours, and they have not lately played it for the topic.
+    pub fn may_play(&self, scene: &Scene, person: u32, role: &Role, topic: Value) -> bool {
+        let resting =
+            |&(machine, played, until): &(_, _, Tick)| machine == role.machine && played == topic && self.tick < until;
+        scene.cast.crowds[scene.members()[person as usize].crowd].behaviours[role.behaviour]
+            && !self.memories[person as usize].played.iter().any(resting)
+    }
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -73,6 +94,7 @@ pub(crate) struct Person {
     pub start: Option<Spot>,
     pub goal: Option<u32>,
     pub left: Option<Tick>,
+    pub primed: Option<Symbol>,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -86,6 +108,10 @@ pub(crate) struct Memory {
     /// Roles that have been played for a topic, and when they may be again.
     pub played: Vec<(MachineId, Value, Tick)>,
     pub places: Vec<HeldPlace>,
+    pub intents: Vec<Intent>,
+    pub attending: Option<Attending>,
+    /// The place that last primed them, while they are in it.
+    pub within: Option<u32>,
     /// A posture other than standing, which lasts until they get up.
     pub rest: Option<Symbol>,
     /// The object that their hand is on, and whether it grips it.
@@ -116,6 +142,16 @@ pub(crate) struct Sighting {
     pub tick: Tick,
 }
 
+/// What someone means to do about another, for as long as one goal lasts.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(crate) struct Intent {
+    pub goal: u32,
+    /// `None` for anyone.
+    pub towards: Option<u32>,
+    /// `None` welcomes their company.
+    pub name: Option<Symbol>,
+}
+
 /// A place at an event or an object, held for no longer than one goal lasts.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct HeldPlace {
@@ -124,22 +160,6 @@ pub(crate) struct HeldPlace {
     pub slot: usize,
     pub offer: Symbol,
     pub spot: Spot,
-}
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct Event {
-    /// A position among the scene's events.
-    pub scheduled: u32,
-    pub person: u32,
-    pub spot: Spot,
-    pub started: Tick,
-    pub ended: Option<Tick>,
-    pub agenda: Agenda,
-    pub wake: Tick,
-    pub state: Option<Symbol>,
-    pub marks: Vec<Symbol>,
-    /// Laid out when the first is asked for.
-    pub slots: Option<Vec<Slot>>,
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -158,7 +178,19 @@ pub(crate) enum Sense {
     Sight,
     Sound,
     Speech(Symbol),
-    Message { to: u32 },
+    Message {
+        to: u32,
+    },
+    /// Speech that only one person attends to.
+    Address {
+        to: u32,
+        words: Symbol,
+    },
+    /// These two seize nobody's gaze and are not remembered: a sight, and a thought about the source.
+    Glimpse,
+    Attention {
+        to: u32,
+    },
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -173,23 +205,39 @@ pub(crate) struct Signal {
     pub object: Option<u32>,
 }
 
+impl Sense {
+    pub fn is_quiet(self) -> bool {
+        matches!(self, Self::Glimpse | Self::Attention { .. })
+    }
+}
+
 impl Signal {
+    pub fn quiet(kind: Symbol, sense: Sense, source: &Walker) -> Self {
+        Self { kind, sense, source: source.person, spot: source.spot(), range: 0.0, event: None, object: None }
+    }
+
     pub fn topic(&self) -> Value {
-        self.event.map(Value::Event).or(self.object.map(Value::Object)).unwrap_or(Value::Person(self.source))
+        self.event.map(Value::Event).or(self.object.map(Value::Object)).unwrap_or(self.source())
+    }
+
+    pub fn source(&self) -> Value {
+        Some(self.source).filter(|&person| person != crate::registry::NOBODY).map(Value::Person).into()
     }
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Tally {
     pub person_steps: u64,
-    /// For each question of the library.
+    /// These two are for each question of the library.
     pub consults: Vec<u64>,
+    pub scores: Vec<Score>,
     pub strategies: [u64; STRATEGIES.len()],
 }
 
 impl Tally {
     pub fn for_scene(scene: &Scene) -> Self {
-        Self { consults: vec![0; scene.library.networks.questions.len()], ..Self::default() }
+        let count = scene.library.networks.questions.len();
+        Self { consults: vec![0; count], scores: vec![Score::default(); count], ..Self::default() }
     }
 
     /// Moves the counts of `other` to this one.
@@ -200,5 +248,8 @@ impl Tally {
             .zip(&mut other.consults)
             .chain(self.strategies.iter_mut().zip(&mut other.strategies));
         counts.for_each(|(total, count)| *total += std::mem::take(count));
+        for (total, score) in self.scores.iter_mut().zip(other.scores.iter_mut().map(std::mem::take)) {
+            (total.cases, total.right) = (total.cases + score.cases, total.right + score.right);
+        }
     }
 }

@@ -18,6 +18,8 @@ pub struct DecisionWords<'a> {
     /// Empty if the evidence was impossible.
     pub choice: &'a str,
     pub inputs: Case,
+    /// The right answer, for a reading that can be judged.
+    pub truth: Option<&'a str>,
 }
 
 impl World {
@@ -31,8 +33,17 @@ impl World {
             network: networks.name(question.network),
             node: node.name(),
             choice: entry.choice.map_or("", |choice| &node.states()[choice]),
+            truth: entry.truth.map(|truth| node.states()[truth].as_str()),
             inputs: networks.case(question, &self.journal.inputs[entry.inputs.clone()]),
         }
+    }
+
+    /// What a question asks, in the words of its network.
+    pub fn question_title(&self, question: u32) -> &str {
+        let networks = &self.scene.library.networks;
+        let question = &networks.questions[question as usize];
+        let node = networks.network(question.network).node(question.asked);
+        node.title()
     }
 
     pub fn text(&self, symbol: Symbol) -> &str {
@@ -73,9 +84,7 @@ impl World {
             Value::Person(person) => Cow::from(&self.scene.members()[person as usize].name),
             Value::Place(place) => Cow::from(&self.scene.places()[place as usize].name),
             Value::Object(object) => self.object_name(object),
-            Value::Event(event) => {
-                Cow::from(&self.scene.events[self.state.events[event as usize].scheduled as usize].name)
-            }
+            Value::Event(event) => self.event_name(event).into(),
             Value::Spot { surface, x, y } => {
                 let [x, y] = self.scene.ground.surface(surface).to_plan([x, y].into());
                 format!("the spot at {x:.1}, {y:.1}").into()
@@ -90,6 +99,7 @@ impl World {
             NoteKind::EventStarted { .. }
             | NoteKind::EventChanged { .. }
             | NoteKind::EventEnded { .. }
+            | NoteKind::Happened { .. }
             | NoteKind::Stuck { .. } => true,
             NoteKind::Directed { text } => self.index.script.orders.iter().any(|order| {
                 order.text == text && order.audience.iter().all(|audience| matches!(audience, Audience::Person(_)))
