@@ -17,11 +17,14 @@ mod run;
 mod schema;
 mod selection;
 mod setting;
+mod shown;
+mod staging;
 mod stored;
 mod story;
 mod table;
+mod wardrobe;
 
-pub use export::{NO_CHARACTERS, export};
+pub use export::{Dressing, Exported, export, export_dressed};
 pub use measure::Meter;
 pub use note::{Note, NoteKind};
 pub use passerby_viewer::{Bar, Bars, Entry, EntryKind, Reasoning, Trait};
@@ -32,6 +35,8 @@ pub use rows::{Action, Decision, Object, Pose};
 pub use run::{Finished, RunOptions, RunSummary, Watcher, resume, run};
 pub use selection::Selection;
 pub use setting::{LevelOutline, PersonInfo, PlaceOutline, Polygons, Setting};
+pub use shown::Shown;
+pub use wardrobe::{Casting, Wardrobe, bodies_schema};
 pub use story::{Moment, ROUTINE_BEHAVIOUR, Story, why};
 
 /// The size that `replay.html` never exceeds.
