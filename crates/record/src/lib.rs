@@ -36,8 +36,8 @@ pub use run::{Finished, RunOptions, RunSummary, Watcher, resume, run};
 pub use selection::Selection;
 pub use setting::{LevelOutline, PersonInfo, PlaceOutline, Polygons, Setting};
 pub use shown::Shown;
-pub use wardrobe::{Casting, Wardrobe, bodies_schema};
 pub use story::{Moment, ROUTINE_BEHAVIOUR, Story, why};
+pub use wardrobe::{Casting, Wardrobe, bodies_schema};
 
 /// The size that `replay.html` never exceeds.
 pub const MAX_REPLAY_BYTES: usize = 50_000_000;

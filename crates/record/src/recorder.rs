@@ -90,7 +90,10 @@ impl Recorder {
             notes: open(dir, &notes::TABLE)?,
             objects: open(dir, &objects::TABLE)?,
             // A run of an earlier release has none to continue.
-            bodies: if dir.join(bodies::TABLE.file).exists() { open } else { TableWriter::create }(dir, &bodies::TABLE)?,
+            bodies: if dir.join(bodies::TABLE.file).exists() { open } else { TableWriter::create }(
+                dir,
+                &bodies::TABLE,
+            )?,
             only: None,
             // Never copied whole, since some of its rows are dropped.
             actions: TableWriter::create(dir, &actions::TABLE)?,

@@ -37,10 +37,12 @@ pub struct Shown {
 
 impl Shown {
     pub(crate) fn cells<'a>(&'a self, name: &'a str) -> [Cell<'a>; 31] {
-        let (seat, [weight, space, time, flow, advancing, spreading, rising, opening]) = (self.seat.as_ref(), self.manner.map(Float));
+        let (seat, [weight, space, time, flow, advancing, spreading, rising, opening]) =
+            (self.seat.as_ref(), self.manner.map(Float));
         let [seat_x, seat_y] = [0, 1].map(|axis| OptionalDouble(seat.map(|seat| seat.1[axis])));
         let [began, ends] = [0, 1].map(|end| OptionalDouble(self.span.map(|span| span[end])));
-        let [target_x, target_y, target_z] = [0, 1, 2].map(|axis| OptionalDouble(self.target.map(|target| target[axis])));
+        let [target_x, target_y, target_z] =
+            [0, 1, 2].map(|axis| OptionalDouble(self.target.map(|target| target[axis])));
         [
             Double(self.time),
             Text(name),
@@ -77,19 +79,27 @@ impl Shown {
     }
 
     /// The rows for which `is_wanted` holds of the person and the other's name.
-    pub(crate) fn read(group: Group<'_>, people: usize, is_wanted: impl Fn(u32, &str) -> bool) -> Result<Vec<Self>, Problem> {
+    pub(crate) fn read(
+        group: Group<'_>,
+        people: usize,
+        is_wanted: impl Fn(u32, &str) -> bool,
+    ) -> Result<Vec<Self>, Problem> {
         use Column::*;
         fn each<T>(columns: &[Column], read: impl Fn(Column) -> Result<T, Problem>) -> Result<Vec<T>, Problem> {
             columns.iter().copied().map(read).collect()
         }
         let (person, speaking) = (group.people(PersonIndex, Rows::All, people)?, group.flags(Speaking, Rows::All)?);
         let doubles = each(&[Time, X, Y], |column| group.doubles(column, Rows::All))?;
-        let words = each(&[On, Posture, Seat, Gesture, Object, Other, Head, Mood], |column| group.words(column, Rows::All))?;
-        let given = each(&[SeatX, SeatY, Began, Ends, TargetX, TargetY, TargetZ], |column| group.optional_doubles(column, Rows::All))?;
+        let words =
+            each(&[On, Posture, Seat, Gesture, Object, Other, Head, Mood], |column| group.words(column, Rows::All))?;
+        let given = each(&[SeatX, SeatY, Began, Ends, TargetX, TargetY, TargetZ], |column| {
+            group.optional_doubles(column, Rows::All)
+        })?;
         let floats = [LookDown, Haste, Weight, Space, Tempo, Flow, Advancing, Spreading, Rising, Opening];
         let floats = each(&floats, |column| group.floats(column, Rows::All))?;
         let shown = |row: usize| {
-            let [on, posture, seat, gesture, object, other, head, mood] = std::array::from_fn(|at| words[at].get(row).to_owned());
+            let [on, posture, seat, gesture, object, other, head, mood] =
+                std::array::from_fn(|at| words[at].get(row).to_owned());
             let pair = |first: usize| given[first][row].zip(given[first + 1][row]).map(<[f64; 2]>::from);
             Self {
                 time: doubles[0][row],

@@ -129,9 +129,25 @@ impl Objects {
     /// Each row with the name of its holder, in place of their number.
     pub fn iter(&self) -> impl Iterator<Item = (Object<'_>, &str)> {
         (0..self.gone.len()).map(|row| {
-            let ([time, x, y], [heading, depth, width]) = (self.doubles.each_ref().map(|it| it[row]), self.floats.each_ref().map(|it| it[row]));
-            let ([name, kind, holder, state], level, gone) = (self.words.each_ref().map(|it| it.get(row)), self.level[row], self.gone[row]);
-            (Object { time, name, kind, level, position: [x, y], heading, size: [depth, width], holder: None, gone, state }, holder)
+            let ([time, x, y], [heading, depth, width]) =
+                (self.doubles.each_ref().map(|it| it[row]), self.floats.each_ref().map(|it| it[row]));
+            let ([name, kind, holder, state], level, gone) =
+                (self.words.each_ref().map(|it| it.get(row)), self.level[row], self.gone[row]);
+            (
+                Object {
+                    time,
+                    name,
+                    kind,
+                    level,
+                    position: [x, y],
+                    heading,
+                    size: [depth, width],
+                    holder: None,
+                    gone,
+                    state,
+                },
+                holder,
+            )
         })
     }
 }

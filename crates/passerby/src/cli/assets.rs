@@ -24,7 +24,11 @@ pub fn check(path: &Path) -> Result<String, Problems> {
         let (reach, leg) = (clip.reach(), clip.skeleton().leg(passerby_motion::Side::Left));
         let kind = match clip.pace() {
             Some(pace) => format!("that travels at {:.2} m/s on an adult", pace * leg),
-            None => format!("on the spot, whose {} hand is furthest out at {:.2} s", reach.side.name().to_lowercase(), reach.contact),
+            None => format!(
+                "on the spot, whose {} hand is furthest out at {:.2} s",
+                reach.side.name().to_lowercase(),
+                reach.contact
+            ),
         };
         lines.push(format!("a clip{name} of {:.2} s {kind}.", clip.seconds()));
     }

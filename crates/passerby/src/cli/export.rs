@@ -48,7 +48,8 @@ impl Export {
             "medium" => Detail::Medium,
             _ => Detail::Low,
         });
-        let (selection, dressing) = (Selection { from, to, fps, level, people }, Dressing { character, bodies, detail });
+        let (selection, dressing) =
+            (Selection { from, to, fps, level, people }, Dressing { character, bodies, detail });
         let exported = passerby_record::export_dressed(&run, &file, &selection, &dressing)?;
         exported.notes.iter().for_each(|note| remark(&format!("note: {note}")));
         Ok(exported.files.iter().try_for_each(|path| print(&path.display().to_string()))?)

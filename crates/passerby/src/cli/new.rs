@@ -67,7 +67,8 @@ pub fn new(folder: &Path, from: Option<&Path>) -> Result<String, Problems> {
     }
     let listed: Vec<String> = files.iter().map(|(path, _)| path.display().to_string()).collect();
     files.extend(
-        [Authored::Scene, Authored::Library, Authored::Network, Authored::Bodies].map(|kind| (kind.schema_path().into(), kind.schema().into())),
+        [Authored::Scene, Authored::Library, Authored::Network, Authored::Bodies]
+            .map(|kind| (kind.schema_path().into(), kind.schema().into())),
     );
 
     if let Some((path, _)) = files.iter().find(|(path, _)| folder.join(path).symlink_metadata().is_ok()) {

@@ -31,15 +31,26 @@ pub fn export(dir: &Path, file: &Path, selection: &Selection) -> Result<Vec<Path
 }
 
 /// As [`export`], with a say in how people look in `.glb` and `.bvh`.
-pub fn export_dressed(dir: &Path, file: &Path, selection: &Selection, dressing: &Dressing) -> Result<Exported, Problems> {
-    let (ending, refuse) = (file.extension().unwrap_or_default().to_string_lossy().to_lowercase(), |cause| Problem::in_file(file.display(), cause));
+pub fn export_dressed(
+    dir: &Path,
+    file: &Path,
+    selection: &Selection,
+    dressing: &Dressing,
+) -> Result<Exported, Problems> {
+    let (ending, refuse) = (file.extension().unwrap_or_default().to_string_lossy().to_lowercase(), |cause| {
+        Problem::in_file(file.display(), cause)
+    });
     let plain = match ending.as_str() {
         "csv" => Some(csv::write as fn(&Path, &Setting, &Filter, &Path) -> _),
         "txt" => Some(pedpy::write as _),
         #[cfg(feature = "replay")]
         "html" | "htm" => Some(write_page as _),
         "glb" | "bvh" => None,
-        _ => return Err(refuse("there is no format with this ending").hint("the endings are .csv, .txt (PedPy), .html, .glb and .bvh").into()),
+        _ => {
+            return Err(refuse("there is no format with this ending")
+                .hint("the endings are .csv, .txt (PedPy), .html, .glb and .bvh")
+                .into());
+        }
     };
     if plain.is_some() && *dressing != Dressing::default() {
         return Err(refuse("characters, clips and detail are only for .glb and .bvh").into());

@@ -34,7 +34,8 @@ fn belongs_to_a_run(path: &Path) -> bool {
 
 /// `out.NAME.txt` for `out.txt`, with each name made fit for a file and unlike the others.
 pub(super) fn beside<'a>(file: &Path, names: impl IntoIterator<Item = &'a str>) -> Vec<PathBuf> {
-    let (mut taken, ending) = (std::collections::HashSet::new(), file.extension().unwrap_or_default().to_string_lossy());
+    let (mut taken, ending) =
+        (std::collections::HashSet::new(), file.extension().unwrap_or_default().to_string_lossy());
     let path = |name: &str| {
         let plain = |letter: char| if letter.is_alphanumeric() || letter == '-' { letter } else { '_' };
         let mut name: String = name.chars().map(plain).take(LONGEST_NAME).collect();

@@ -32,7 +32,8 @@ pub struct Casting {
 
 impl Casting {
     pub fn of(scene: &Scene) -> Self {
-        let own = scene.members().iter().filter_map(|member| Some((member.name.clone(), member.character()?.to_owned())));
+        let own =
+            scene.members().iter().filter_map(|member| Some((member.name.clone(), member.character()?.to_owned())));
         Self { bodies: scene.bodies.clone(), characters: own.collect() }
     }
 }
@@ -100,20 +101,28 @@ impl Reader<'_> {
         joints: Option<&Spanned<String>>,
         make: impl Fn(&passerby_motion::Asset) -> Result<T, Problem>,
     ) -> Result<T, Problem> {
-        let from_scene = |path: &Spanned<String>| Path::new(self.folder).join(path.get_ref()).to_string_lossy().into_owned();
-        self.shelf.asset(&from_scene(file), joints.map(from_scene)).and_then(make).map_err(|problem| match problem.line {
-            Some(_) => problem,
-            None => self.source.problem(file.span(), format!("{}: {}", problem.file, problem.cause)).hint(problem.hint),
+        let from_scene =
+            |path: &Spanned<String>| Path::new(self.folder).join(path.get_ref()).to_string_lossy().into_owned();
+        self.shelf.asset(&from_scene(file), joints.map(from_scene)).and_then(make).map_err(|problem| {
+            match problem.line {
+                Some(_) => problem,
+                None => {
+                    self.source.problem(file.span(), format!("{}: {}", problem.file, problem.cause)).hint(problem.hint)
+                }
+            }
         })
     }
 
     fn audience(&self, lists: [&CodeList; 3]) -> Result<Audience, Problem> {
         for ((list, known), what) in lists.into_iter().zip(self.names.iter().flatten()).zip(["person", "crowd"]) {
             if let Some(name) = list.0.iter().find(|name| !known.contains(&name.text())) {
-                return Err(self.refuse(name.span(), &format!("there is no {what} called `{}`", name.text())).suggest(name.text(), known));
+                return Err(self
+                    .refuse(name.span(), &format!("there is no {what} called `{}`", name.text()))
+                    .suggest(name.text(), known));
             }
         }
-        let [people, crowds, roles] = lists.map(|list| list.0.iter().map(|name| name.text().to_owned()).collect::<HashSet<_>>());
+        let [people, crowds, roles] =
+            lists.map(|list| list.0.iter().map(|name| name.text().to_owned()).collect::<HashSet<_>>());
         Ok(Audience { people, crowds, roles: roles.into_iter().map(|role| role.to_lowercase()).collect() })
     }
 
@@ -123,7 +132,10 @@ impl Reader<'_> {
 
     fn costume(&mut self, file: &CharacterFile) -> Result<Costume, Problem> {
         if let Some(height) = file.height.as_ref().filter(|height| !HEIGHTS.contains(height.get_ref())) {
-            return Err(self.refuse(height.span(), &format!("`height` must be from {} to {} metres", HEIGHTS.start(), HEIGHTS.end())));
+            return Err(self.refuse(
+                height.span(),
+                &format!("`height` must be from {} to {} metres", HEIGHTS.start(), HEIGHTS.end()),
+            ));
         }
         Ok(Costume {
             audience: self.audience([&file.people, &file.crowds, &file.roles])?,
@@ -157,7 +169,11 @@ impl Wardrobe {
             [members.iter().map(|member| member.name.as_str()).collect(), crowds]
         });
         let folder = scene.files().folder();
-        Self::load(folder.unwrap_or(Path::new("")), &if folder.is_some() { casting } else { Casting::default() }, &names)
+        Self::load(
+            folder.unwrap_or(Path::new("")),
+            &if folder.is_some() { casting } else { Casting::default() },
+            &names,
+        )
     }
 
     /// Checks a bodies file without its scene, and says what it holds.
@@ -173,18 +189,24 @@ impl Wardrobe {
         let (mut costumes, mut routines) = (IndexMap::new(), Vec::new());
         if let Some(path) = &casting.bodies {
             let source = shelf.text(path)?;
-            let (file, folder) = (BodiesFile::read(&source)?, &path[..path.rfind(['/', '\\']).map_or(0, |slash| slash + 1)]);
+            let (file, folder) =
+                (BodiesFile::read(&source)?, &path[..path.rfind(['/', '\\']).map_or(0, |slash| slash + 1)]);
             let mut reader = Reader { shelf: &mut shelf, source: &source, folder, names };
             for (name, file) in &file.character {
                 costumes.extend(problems.keep(reader.costume(file)).map(|costume| (name.get_ref().clone(), costume)));
             }
-            routines.extend(file.clip.iter().filter_map(|(name, file)| problems.keep(reader.routine(name.get_ref(), file))));
+            routines.extend(
+                file.clip.iter().filter_map(|(name, file)| problems.keep(reader.routine(name.get_ref(), file))),
+            );
         }
         problems.or(())?;
         for (person, given) in &casting.characters {
             if !costumes.contains_key(given) {
                 let character = shelf.asset(given, None).and_then(Character::from_asset).map_err(|problem| {
-                    let problem = Problem { cause: format!("{} (it is the `character` of `{person}`)", problem.cause), ..problem };
+                    let problem = Problem {
+                        cause: format!("{} (it is the `character` of `{person}`)", problem.cause),
+                        ..problem
+                    };
                     if given.contains('.') { problem } else { problem.suggest(given, costumes.keys()) }
                 })?;
                 costumes.insert(given.clone(), Costume { character, height: None, audience: Audience::default() });
@@ -214,7 +236,10 @@ impl Wardrobe {
     pub(crate) fn routine_of(&self, person: &PersonInfo, word: &str) -> Option<usize> {
         let bound = self.routines.iter().enumerate().filter(|(_, routine)| routine.words.iter().any(|it| it == word));
         let claimed = bound.map(|(number, routine)| (routine.audience.claim_on(person), number));
-        drawn(claimed.filter(|&(claim, number)| claim > 0 || self.routines[number].audience.is_empty()).collect(), person)
+        drawn(
+            claimed.filter(|&(claim, number)| claim > 0 || self.routines[number].audience.is_empty()).collect(),
+            person,
+        )
     }
 }
 

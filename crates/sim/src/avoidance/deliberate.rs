@@ -281,7 +281,7 @@ impl Deliberations {
             };
             let other = index.walker(state, chosen.obstacle.id).unwrap_or(&state.walkers[first_row + pending.offset]);
             let is_opposed = other.facing.dot(pending.goal) < 0.0;
-            let truth = other.avoiding.as_read(is_opposed);
+            let truth = if other.striding { other.avoiding.as_read(is_opposed) } else { Strategy::Stop as u8 };
             self.tally.scores[self.read[0].number as usize].add(truth == chosen.reading);
             let mirrors = is_opposed
                 && other.avoiding.dodge.other == walker.person

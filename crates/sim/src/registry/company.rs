@@ -28,7 +28,8 @@ pub(super) fn register(registry: &mut Registry) {
     });
     registry.add_cue("leader", &[Me], Person, |view, _| {
         let leader = view.index.leader_of(view.state, view.scene.cast.group_of(view.walker?.person))?;
-        (leader.person != view.me()).then_some(Value::Person(leader.person))
+        (leader.person != view.me() && !view.state.people[view.me() as usize].apart)
+            .then_some(Value::Person(leader.person))
     });
     registry.add_cue("company", &[Person], Number, |view, given| {
         Some((party(view, view.seen(given[0])?).len().saturating_sub(1) as f64).into())
@@ -72,6 +73,12 @@ pub(super) fn register(registry: &mut Registry) {
     });
     registry.add_primitive("welcome", &[Person], Channels::NONE, |doer: &mut Doer, run: &mut PrimitiveRun| {
         intend(doer, run.arguments[0], None)
+    });
+    registry.add_primitive("leave_group", &[], Channels::NONE, |doer: &mut Doer, _: &mut PrimitiveRun| {
+        if doer.is_person() {
+            doer.request(Effect::LeaveGroup);
+        }
+        Progress::Done
     });
     registry.add_primitive("address", &[Person, Name, Name], Channels::VOICE, address);
     registry.add_primitive("consider", &[Person, Name], Channels::NONE, consider);
@@ -118,7 +125,8 @@ impl Primitive for Joined {
 fn end_of_walk(view: &View, me: &Walker, leader: &Walker) -> Option<Progress> {
     let (scene, goal) = (view.scene, view.state.people[me.person as usize].goal);
     let welcomes = |intent: &Intent| intent.name.is_none() && intent.towards.is_none_or(|towards| towards == me.person);
-    let is_welcome = scene.cast.group_of(me.person).contains(&leader.person)
+    let is_apart = [me, leader].iter().any(|walker| view.state.people[walker.person as usize].apart);
+    let is_welcome = scene.cast.group_of(me.person).contains(&leader.person) && !is_apart
         || view.state.memories[leader.person as usize].intents.iter().any(welcomes);
     let is_parting = match me.body.course {
         Course::Place { place, .. } if scene.places()[place as usize].is_exit && me.body.bond.is_some() => {

@@ -44,6 +44,12 @@ fn finding(registry: &mut Registry) {
         let quality = given[1].name()?;
         view.nearest_object(given[0], |object| view.quality(object, quality) == Some(given[2]))
     });
+    registry.add_cue("free_in", &[Kind, Place], ObjectType, |view, given| {
+        let Value::Place(place) = given[1] else { return None };
+        view.nearest_object(given[0], |object| {
+            view.is_free(object) && view.scene.places()[place as usize].holds(object.spot)
+        })
+    });
     registry.add_cue("has_quality", &[ObjectType, Name, Bool], Bool, |view, given| {
         Some((view.quality(view.object(given[0])?, given[1].name()?)? == given[2]).into())
     });

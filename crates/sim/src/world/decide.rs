@@ -28,6 +28,7 @@ pub(crate) enum Effect {
     Ended { goal: u32 },
     Intend(Intent),
     Meet { other: u32 },
+    LeaveGroup,
     Start { kind: u32, site: Site, parent: Option<u32> },
     Respond { event: u32, name: Symbol },
     Responded { response: MachineId, topic: Value, outcome: Outcome },
@@ -197,6 +198,7 @@ impl World {
             Effect::Intend(new) => remember(&mut self.state.memories[person as usize].intents, new, |old| {
                 (old.goal, old.towards, old.name.is_some()) == (new.goal, new.towards, new.name.is_some())
             }),
+            Effect::LeaveGroup => self.state.people[person as usize].apart = true,
             Effect::Meet { other } => self.meet(person, other),
             Effect::Handle(handling) => self.handle(person, handling),
             Effect::Directed { machine, outcome } => self.end_direction(person, machine, outcome),

@@ -16,6 +16,8 @@ const SAME_HAPPENING: Tick = 10;
 const MOST_HAPPENINGS: usize = 1024;
 /// Failures of one direction that are kept by name.
 const MOST_FAILURES: usize = 20;
+/// An entry of a timetable that fails is tried again this often, after so many ticks.
+const RETRIES: (u8, Tick) = (5, 20);
 
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Directing {
@@ -25,6 +27,7 @@ pub(crate) struct Directing {
     accounts: Vec<Account>,
     /// The latest last.
     pub happenings: Vec<Happening>,
+    retries: Vec<Retry>,
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -33,6 +36,15 @@ pub(crate) struct Happening {
     pub source: u32,
     pub began: Tick,
     last: Tick,
+}
+
+/// Someone who has failed at an entry of a timetable.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+struct Retry {
+    order: usize,
+    person: u32,
+    tries: u8,
+    at: Tick,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -109,6 +121,14 @@ impl World {
             return;
         }
         self.state.directing.accounts.resize(self.index.script.orders.len(), Account::default());
+        let orders = &self.index.script.orders;
+        self.state.directing.retries.retain(|retry| Some(now) < orders[retry.order].until);
+        for position in 0..self.state.directing.retries.len() {
+            let Retry { order, person, at, .. } = self.state.directing.retries[position];
+            if at == now {
+                self.give(order, person, Value::Unknown);
+            }
+        }
         let fresh = self.note_happenings();
         for number in 0..self.index.script.orders.len() {
             let order = &self.index.script.orders[number];
@@ -234,8 +254,20 @@ impl World {
         match outcome {
             Outcome::Done => self.state.directing.accounts[number].done += 1,
             Outcome::Interrupted => self.state.directing.accounts[number].cancelled += 1,
+            Outcome::Failed(_) if self.will_retry(number, person) => self.state.directing.accounts[number].given -= 1,
             Outcome::Failed(reason) => self.fail(number, person, self.reason(reason).to_owned()),
         }
+    }
+
+    fn will_retry(&mut self, order: usize, person: u32) -> bool {
+        let retries = &mut self.state.directing.retries;
+        let tries = retries
+            .extract_if(.., |retry| (retry.order, retry.person) == (order, person))
+            .last()
+            .map_or(0, |retry| retry.tries);
+        let again = self.index.script.orders[order].until.is_some() && tries < RETRIES.0;
+        retries.extend(again.then_some(Retry { order, person, tries: tries + 1, at: self.state.tick + RETRIES.1 }));
+        again
     }
 
     fn fail(&mut self, number: usize, person: u32, why: String) {

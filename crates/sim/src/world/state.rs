@@ -95,6 +95,8 @@ pub(crate) struct Person {
     pub goal: Option<u32>,
     pub left: Option<Tick>,
     pub primed: Option<Symbol>,
+    /// Whether they have left their group.
+    pub apart: bool,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]

@@ -8,7 +8,8 @@ use crate::{Polygons, Setting};
 const FLOOR: Colour = Colour(0xcfcac0);
 const WALL: Colour = Colour(0xeae6de);
 /// The places that are marked on the floor, each a little higher than the last so that they do not flicker.
-const MARKED: [(&str, Colour); 3] = [("exit", Colour(0x8fbf9a)), ("lift", Colour(0x8f9bb0)), ("door", Colour(0xa89a88))];
+const MARKED: [(&str, Colour); 3] =
+    [("exit", Colour(0x8fbf9a)), ("lift", Colour(0x8f9bb0)), ("door", Colour(0xa89a88))];
 /// Metres.
 const WALL_HEIGHT: f32 = 2.6;
 const WALL_PIECE: f32 = 0.1;
@@ -21,8 +22,15 @@ fn rings(site: &Site, polygon: &[Vec<[f64; 2]>]) -> Vec<Vec<Vec2>> {
 fn cover(solid: &mut Solid, site: &Site, polygons: &Polygons, height: f32, colour: Colour) {
     let (mut cutter, mut indices) = (earcut::Earcut::new(), Vec::<u32>::new());
     for rings in polygons.iter().map(|polygon| rings(site, polygon)) {
-        let (points, starts) = (rings.concat(), rings.iter().scan(0, |start, ring| Some(std::mem::replace(start, *start + ring.len() as u32))));
-        cutter.earcut(points.iter().map(|point| point.as_dvec2().to_array()), &starts.skip(1).collect::<Vec<u32>>(), &mut indices);
+        let (points, starts) = (
+            rings.concat(),
+            rings.iter().scan(0, |start, ring| Some(std::mem::replace(start, *start + ring.len() as u32))),
+        );
+        cutter.earcut(
+            points.iter().map(|point| point.as_dvec2().to_array()),
+            &starts.skip(1).collect::<Vec<u32>>(),
+            &mut indices,
+        );
         for corners in indices.as_chunks::<3>().0 {
             let mut corners = corners.map(|at| points[at as usize]);
             if twice_area(&corners) < 0.0 {
@@ -41,7 +49,8 @@ pub(super) fn level(setting: &Setting, site: &Site, level: usize) -> [(String, S
     let places = || setting.places.iter().filter(|place| place.level == level);
     for (layer, (kind, colour)) in MARKED.into_iter().enumerate() {
         let marked = places().filter(|place| place.kind == kind);
-        marked.for_each(|place| cover(&mut floor, site, &place.polygons, height - 0.004 + 0.002 * layer as f32, colour));
+        marked
+            .for_each(|place| cover(&mut floor, site, &place.polygons, height - 0.004 + 0.002 * layer as f32, colour));
     }
 
     // No wall stands across the end of a flight, or round a lift: each is a middle and a radius.
@@ -64,7 +73,15 @@ pub(super) fn level(setting: &Setting, site: &Site, level: usize) -> [(String, S
             let stands = |piece: &usize| near.iter().all(|gap| gap.0.distance(at(*piece as f32 + 0.5)) > gap.1);
             for run in (0..pieces).filter(stands).collect::<Vec<_>>().chunk_by(|a, b| a + 1 == *b) {
                 let (start, end) = (at(run[0] as f32), at((run[0] + run.len()) as f32));
-                walls.face(&[end.extend(height), start.extend(height), start.extend(height + WALL_HEIGHT), end.extend(height + WALL_HEIGHT)], WALL);
+                walls.face(
+                    &[
+                        end.extend(height),
+                        start.extend(height),
+                        start.extend(height + WALL_HEIGHT),
+                        end.extend(height + WALL_HEIGHT),
+                    ],
+                    WALL,
+                );
             }
         }
     }
@@ -81,9 +98,17 @@ pub(super) fn flight(Flight { kind, stair, width, .. }: &Flight) -> Solid {
     for tread in 0..=stair.risers() {
         let (metres, height) = (tread as f32 * stair.going(), stair.height(tread));
         let ([right, left], [far_right, far_left], colour) = match kind.as_str() {
-            "stair" => (edge(metres - 0.5 * stair.going(), height), edge(metres + 0.5 * stair.going(), height), Colour(0xb9b3a8)),
+            "stair" => (
+                edge(metres - 0.5 * stair.going(), height),
+                edge(metres + 0.5 * stair.going(), height),
+                Colour(0xb9b3a8),
+            ),
             _ if tread == stair.risers() => break,
-            kind => (edge(metres, height), edge(metres + stair.going(), stair.height(tread + 1)), if kind == "ramp" { FLOOR } else { Colour(0x6d737b) }),
+            kind => (
+                edge(metres, height),
+                edge(metres + stair.going(), stair.height(tread + 1)),
+                if kind == "ramp" { FLOOR } else { Colour(0x6d737b) },
+            ),
         };
         solid.prism(&[right, far_right, far_left, left].map(|corner| corner - Vec3::Z * SLAB), SLAB, colour);
     }

@@ -32,7 +32,8 @@ pub(super) struct Frames {
 impl Frames {
     pub fn new(dir: &Path, filter: &Filter, fps: f64) -> Result<Self, Problem> {
         let table = TableReader::open(dir, &TABLE)?;
-        let [start, end] = [table.groups().next(), table.groups().next_back()].map(|group| group.map(|it| it.span(Column::Time)).transpose());
+        let [start, end] = [table.groups().next(), table.groups().next_back()]
+            .map(|group| group.map(|it| it.span(Column::Time)).transpose());
         let (from, to) = (start?.map_or(0.0, |span| *span.start()), end?.map_or(0.0, |span| *span.end()));
         let first = ((from.max(filter.from) - SAME_TIME) * fps).ceil() + 0.0;
         Ok(Self { first, count: (((to.min(filter.to) + SAME_TIME) * fps).floor() - first + 1.0) as usize, fps })
@@ -78,7 +79,9 @@ impl Production<'_> {
     }
 
     pub(super) fn detail_for(&self, people: usize) -> Detail {
-        self.dressing.detail.unwrap_or([Detail::High, Detail::Medium, Detail::Low][DETAILED.partition_point(|&most| most < people)])
+        self.dressing
+            .detail
+            .unwrap_or([Detail::High, Detail::Medium, Detail::Low][DETAILED.partition_point(|&most| most < people)])
     }
 }
 
@@ -94,14 +97,20 @@ struct Rehearsal {
 
 impl Cast {
     /// `fits` is asked as the cast grows, with its size and the seconds of all of them, so that it can refuse early.
-    pub fn gather(production: &Production, fits: impl Fn(&Production, usize, f64) -> Result<(), Problem>) -> Result<Self, Problem> {
+    pub fn gather(
+        production: &Production,
+        fits: impl Fn(&Production, usize, f64) -> Result<(), Problem>,
+    ) -> Result<Self, Problem> {
         let (filter, interval) = (production.filter, production.setting.seconds_per_pose());
-        let wider = Filter { from: filter.from - interval, to: filter.to + interval, fps: 1.0 / interval, ..filter.clone() };
+        let wider =
+            Filter { from: filter.from - interval, to: filter.to + interval, fps: 1.0 / interval, ..filter.clone() };
         let (mut cast, mut seconds) = (IndexMap::<usize, Vec<RangeInclusive<f64>>>::new(), 0.0);
         for_each_frame(production.dir, production.setting, &wider, |frame| {
             for row in frame.rows {
                 let spans = cast.entry(row.person as usize).or_default();
-                let start = spans.pop_if(|span| frame.time - span.end() < 1.5 * interval).map_or(frame.time, |span| *span.start());
+                let start = spans
+                    .pop_if(|span| frame.time - span.end() < 1.5 * interval)
+                    .map_or(frame.time, |span| *span.start());
                 spans.push(start..=frame.time);
             }
             seconds += frame.rows.len() as f64 * interval * f64::from((filter.from..filter.to).contains(&frame.time));
@@ -122,41 +131,58 @@ impl Cast {
         let filter = Filter { from: 0.0, to: to + LOOK_AHEAD + interval, fps: 1.0 / interval, level: None, people };
         let (mut rehearsals, mut tidied) = (Vec::from_iter(self.0.keys().map(|_| None::<Rehearsal>)), 0.0);
         for_each_frame(dir, setting, &filter, |frame| {
-            for (row, place) in frame.rows.iter().filter_map(|row| Some((row, self.0.get_index_of(&(row.person as usize))?))) {
+            for (row, place) in
+                frame.rows.iter().filter_map(|row| Some((row, self.0.get_index_of(&(row.person as usize))?)))
+            {
                 let position = site.local(row.position);
-                let mut sample = Sample { time: frame.time, position, heading: row.heading, gaze: row.gaze, ..Sample::default() };
-                let rehearsal = rehearsals[place].get_or_insert_with(|| begin(production, row.person as usize, &mut scripts[place], &sample));
+                let mut sample =
+                    Sample { time: frame.time, position, heading: row.heading, gaze: row.gaze, ..Sample::default() };
+                let rehearsal = rehearsals[place]
+                    .get_or_insert_with(|| begin(production, row.person as usize, &mut scripts[place], &sample));
                 while let Some((_, on)) = rehearsal.fixtures.pop_front_if(|change| change.0 <= frame.time + SAME_TIME) {
                     rehearsal.on = on;
                 }
                 sample.footing = site.footing(&rehearsal.on, position);
                 rehearsal.performance.push(sample);
                 if rehearsal.posture.as_mut().is_some_and(|last| std::mem::replace(last, row.posture) != row.posture) {
-                    rehearsal.performance.change(frame.time, Change::Posture(Posture::named(&frame.words[row.posture as usize], None)));
+                    rehearsal
+                        .performance
+                        .change(frame.time, Change::Posture(Posture::named(&frame.words[row.posture as usize], None)));
                 }
             }
             if frame.time > tidied + TIDYING && frame.time < from {
                 tidied = frame.time;
                 let settled = tidied - LOOK_AHEAD - interval;
-                for Rehearsal { performance, .. } in rehearsals.iter_mut().flatten().filter(|it| it.performance.span()[0] < settled) {
+                for Rehearsal { performance, .. } in
+                    rehearsals.iter_mut().flatten().filter(|it| it.performance.span()[0] < settled)
+                {
                     performance.settle(settled);
                     performance.forget_before(settled);
                 }
             }
             Ok(())
         })?;
-        let players = self.0.iter().zip(rehearsals).zip(scripts).filter_map(|(((&person, spans), rehearsal), script)| {
-            let (mut performance, seen) = (rehearsal?.performance, spans.iter().map(|span| frames.during(span)).collect::<Vec<_>>());
-            performance.settle(to);
-            Some(Player { person, frames: seen.first()?.start..seen.last()?.end, seen, performance, holdings: script.holdings })
-        });
+        let players =
+            self.0.iter().zip(rehearsals).zip(scripts).filter_map(|(((&person, spans), rehearsal), script)| {
+                let (mut performance, seen) =
+                    (rehearsal?.performance, spans.iter().map(|span| frames.during(span)).collect::<Vec<_>>());
+                performance.settle(to);
+                Some(Player {
+                    person,
+                    frames: seen.first()?.start..seen.last()?.end,
+                    seen,
+                    performance,
+                    holdings: script.holdings,
+                })
+            });
         Ok(players.collect())
     }
 }
 
 fn begin(production: &Production, person: usize, script: &mut Script, first: &Sample) -> Rehearsal {
     let skeleton = production.character_of(person, Detail::Low).skeleton().clone();
-    let mut performance = Performance::new(skeleton, &script.style, seed_of(&production.setting.people[person].name), first.clone());
+    let mut performance =
+        Performance::new(skeleton, &script.style, seed_of(&production.setting.people[person].name), first.clone());
     let posture = script.changes.iter().all(|change| !matches!(change.1, Change::Posture(_))).then_some(u32::MAX);
     std::mem::take(&mut script.changes).into_iter().for_each(|(time, change)| performance.change(time, change));
     Rehearsal { performance, fixtures: std::mem::take(&mut script.fixtures), on: String::new(), posture }

@@ -60,8 +60,17 @@ pub(super) struct Form {
 
 impl Form {
     pub fn new(kind: &Kind, size: [f32; 2]) -> Self {
-        let look = kind.lineage.iter().find_map(|name| LOOKS.iter().find(|look| look.0 == name)).map_or(Look::Block, |look| look.1);
-        Self { look, kind: kind.lineage.first().cloned().unwrap_or_default(), size: size.into(), grasp: kind.grasp.into() }
+        let look = kind
+            .lineage
+            .iter()
+            .find_map(|name| LOOKS.iter().find(|look| look.0 == name))
+            .map_or(Look::Block, |look| look.1);
+        Self {
+            look,
+            kind: kind.lineage.first().cloned().unwrap_or_default(),
+            size: size.into(),
+            grasp: kind.grasp.into(),
+        }
     }
 
     pub fn is_portable(&self) -> bool {
@@ -89,7 +98,10 @@ impl Form {
 
     /// The height at which things can be put on it.
     pub fn top(&self) -> Option<f32> {
-        [(Look::Table, TABLE), (Look::Seat, SEAT), (Look::Counter, COUNTER)].into_iter().find(|it| it.0 == self.look).map(|it| it.1)
+        [(Look::Table, TABLE), (Look::Seat, SEAT), (Look::Counter, COUNTER)]
+            .into_iter()
+            .find(|it| it.0 == self.look)
+            .map(|it| it.1)
     }
 
     pub fn seat(&self) -> f32 {
@@ -104,7 +116,8 @@ impl Form {
         let mut block = |[ahead, left]: [f32; 2], [deep, wide]: [f32; 2], [bottom, top]: [f32; 2], colour: Colour| {
             solid.cuboid([ahead - deep, left - wide, bottom], [ahead + deep, left + wide, top], colour);
         };
-        let corners = [[1.0, 1.0], [1.0, -1.0], [-1.0, 1.0], [-1.0, -1.0]].map(|[ahead, left]| [ahead * (x - 0.05), left * (y - 0.07)]);
+        let corners = [[1.0, 1.0], [1.0, -1.0], [-1.0, 1.0], [-1.0, -1.0]]
+            .map(|[ahead, left]| [ahead * (x - 0.05), left * (y - 0.07)]);
         match self.look {
             Look::Bag => {
                 block([0.0; 2], [0.7 * x, 0.9 * y], [0.0, hang - 0.09], paint);
@@ -121,7 +134,9 @@ impl Form {
                 corners.into_iter().for_each(|corner| block(corner, [0.025; 2], [0.0, top - 0.05], IRON));
                 if self.look == Look::Seat {
                     block([0.02 - x, 0.0], [0.02, y], [0.58, 0.88], WOOD);
-                    corners[2..].iter().for_each(|&[_, left]| block([-0.01 - x, left], [0.012, 0.025], [0.4, 0.85], IRON));
+                    corners[2..]
+                        .iter()
+                        .for_each(|&[_, left]| block([-0.01 - x, left], [0.012, 0.025], [0.4, 0.85], IRON));
                 }
             }
             Look::Handle => block([0.0; 2], [x, 0.025], [self.grasp.z - 0.025, self.grasp.z + 0.025], IRON),

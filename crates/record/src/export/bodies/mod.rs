@@ -57,17 +57,28 @@ pub(super) struct Production<'a> {
 }
 
 impl<'a> Production<'a> {
-    pub fn new(dir: &'a Path, setting: &'a Setting, filter: &'a Filter, selection: &Selection, dressing: &'a Dressing) -> Result<Self, Problems> {
+    pub fn new(
+        dir: &'a Path,
+        setting: &'a Setting,
+        filter: &'a Filter,
+        selection: &Selection,
+        dressing: &'a Dressing,
+    ) -> Result<Self, Problems> {
         let Staging { kinds, casting } = Staging::read(dir)?;
         let whole = |path: &PathBuf| std::path::absolute(path).unwrap_or_default().to_string_lossy().into_owned();
         let casting = Casting { bodies: dressing.bodies.as_ref().map(whole).or(casting.bodies), ..casting };
-        let names = [|it| &it.name, |it| &it.crowd].map(|of: fn(&crate::PersonInfo) -> &String| setting.people.iter().map(|it| of(it).as_str()).collect());
+        let names = [|it| &it.name, |it| &it.crowd]
+            .map(|of: fn(&crate::PersonInfo) -> &String| setting.people.iter().map(|it| of(it).as_str()).collect());
         let wardrobe = Wardrobe::load(&dir.join(crate::run::INPUTS), &casting, &Some(names))?;
-        let stand_in = dressing.character.as_ref().map(|path| Character::from_asset(&Asset::open(path, None)?)).transpose()?;
+        let stand_in =
+            dressing.character.as_ref().map(|path| Character::from_asset(&Asset::open(path, None)?)).transpose()?;
         let site = Site::new(setting);
         let frames = Frames::new(dir, filter, selection.fps.unwrap_or(USUAL_FPS))?;
         let [x, y, z] = site.origin;
-        let notes = vec![format!("time 0 is {} s of the run, and the origin is ({x}, {y}, {z}) of the plan; y is up", frames.time(0))];
+        let notes = vec![format!(
+            "time 0 is {} s of the run, and the origin is ({x}, {y}, {z}) of the plan; y is up",
+            frames.time(0)
+        )];
         let things = Things::read(dir, setting, &kinds, &site, filter.to)?;
         Ok(Self { dir, setting, filter, frames, site, things, wardrobe, stand_in, dressing, notes })
     }
@@ -87,9 +98,12 @@ impl<'a> Production<'a> {
     pub fn write_bvh(&mut self, file: &Path) -> Result<Vec<Target>, Problem> {
         let cast = Cast::gather(self, |production, people, seconds| {
             if people > MOST_BVH_FILES {
-                Err(production.too_large(format!("BVH has one person to a file, and this selection has more than {MOST_BVH_FILES}")))
+                Err(production.too_large(format!(
+                    "BVH has one person to a file, and this selection has more than {MOST_BVH_FILES}"
+                )))
             } else if seconds * production.frames.fps * BVH_BYTES as f64 > MOST_BVH_BYTES as f64 {
-                Err(production.too_large(format!("this selection would be more than {} GiB of BVH", MOST_BVH_BYTES >> 30)))
+                Err(production
+                    .too_large(format!("this selection would be more than {} GiB of BVH", MOST_BVH_BYTES >> 30)))
             } else {
                 Ok(())
             }
@@ -102,8 +116,10 @@ impl<'a> Production<'a> {
         }
         let write = |(player, path): (&cast::Player, PathBuf)| {
             let (mut target, mut text) = (Target::create(path, b"")?, Vec::new());
-            let poses = (0..player.frames.end).map(|frame| player.performance.pose(self.frames.time(frame.max(player.frames.start))));
-            passerby_motion::bvh::write(&mut text, player.performance.skeleton(), self.frames.fps, poses).map_err(|error| Problem::new(error.to_string()))?;
+            let poses = (0..player.frames.end)
+                .map(|frame| player.performance.pose(self.frames.time(frame.max(player.frames.start))));
+            passerby_motion::bvh::write(&mut text, player.performance.skeleton(), self.frames.fps, poses)
+                .map_err(|error| Problem::new(error.to_string()))?;
             target.write(&text)?;
             target.close().map(|()| target)
         };

@@ -54,7 +54,8 @@ pub(super) fn scripts(production: &mut Production, cast: &Cast) -> Result<Vec<Sc
             if *group.span(Column::Time)?.start() > production.filter.to + 2.0 * LOOK_AHEAD {
                 break;
             }
-            let is_wanted = |person: u32, other: &str| cast.0.contains_key(&(person as usize)) || places.contains_key(other);
+            let is_wanted =
+                |person: u32, other: &str| cast.0.contains_key(&(person as usize)) || places.contains_key(other);
             for row in Shown::read(group, people.len(), is_wanted)? {
                 if let Some(&place) = places.get(row.other.as_str()).filter(|_| is_handing(&row)) {
                     towards[place].push(row.clone());
@@ -63,7 +64,9 @@ pub(super) fn scripts(production: &mut Production, cast: &Cast) -> Result<Vec<Sc
             }
         }
     } else {
-        production.notes.push("this run is from before bodies were recorded, so it has no gestures, seats or steps on stairs".into());
+        production.notes.push(
+            "this run is from before bodies were recorded, so it has no gestures, seats or steps on stairs".into(),
+        );
     }
 
     let (deeds, mut played) = (routines::deeds(production, cast)?, vec![false; production.wardrobe.routines.len()]);
@@ -72,12 +75,23 @@ pub(super) fn scripts(production: &mut Production, cast: &Cast) -> Result<Vec<Sc
         writer.add_holdings();
         writer.add_rows(&own[place]);
         let bouts = writer.add_gestures(&own[place], &towards[place]);
-        writer.script.changes.extend(routines::changes(production, person, &own[place], &bouts, &deeds[place], &mut played));
+        writer.script.changes.extend(routines::changes(
+            production,
+            person,
+            &own[place],
+            &bouts,
+            &deeds[place],
+            &mut played,
+        ));
         writer.script
     });
     let scripts = scripts.collect();
     for (routine, _) in production.wardrobe.routines.iter().zip(played).filter(|routine| !routine.1) {
-        production.notes.push(format!("the clip `{}` is not played: none of those it is for does {}", routine.name, routine.words.join(" or ")));
+        production.notes.push(format!(
+            "the clip `{}` is not played: none of those it is for does {}",
+            routine.name,
+            routine.words.join(" or ")
+        ));
     }
     Ok(scripts)
 }
@@ -109,7 +123,8 @@ impl Writer<'_> {
             let side = self.free_hand(from);
             self.script.holdings.push(Holding { thing, side, from, until });
         }
-        let mut turns: Vec<(f64, Side)> = self.script.holdings.iter().flat_map(|held| [(held.from, held.side), (held.until, held.side)]).collect();
+        let mut turns: Vec<(f64, Side)> =
+            self.script.holdings.iter().flat_map(|held| [(held.from, held.side), (held.until, held.side)]).collect();
         turns.sort_by(|a, b| a.0.total_cmp(&b.0));
         for (time, side) in turns.into_iter().filter(|turn| turn.0.is_finite()) {
             let load = self.held_at(time).find(|held| held.side == side).map(|held| things.all[held.thing].load());
@@ -120,15 +135,30 @@ impl Writer<'_> {
     fn add_rows(&mut self, rows: &[Shown]) {
         let (Production { setting, things, site, .. }, script) = (self.production, &mut self.script);
         let (info, usual) = (&setting.people[self.person], Style::default());
-        script.style = Style { age: trait_of(info, "age").unwrap_or(usual.age), haste: trait_of(info, "haste").unwrap_or(usual.haste), ..usual };
-        let head = |row: &Shown| HeadGesture::named(&row.head).or(HeadGesture::named(&row.gesture)).or((!row.head.is_empty()).then_some(HeadGesture::Nod));
+        script.style = Style {
+            age: trait_of(info, "age").unwrap_or(usual.age),
+            haste: trait_of(info, "haste").unwrap_or(usual.haste),
+            ..usual
+        };
+        let head = |row: &Shown| {
+            HeadGesture::named(&row.head)
+                .or(HeadGesture::named(&row.gesture))
+                .or((!row.head.is_empty()).then_some(HeadGesture::Nod))
+        };
         let is_speaking = |row: &Shown| row.speaking || matches!(row.gesture.as_str(), "talk" | "radio" | "phone");
         for (at, row) in rows.iter().enumerate() {
             let differs = |same: &dyn Fn(&Shown) -> bool| at == 0 || !same(&rows[at - 1]);
-            let style = Style { haste: row.haste, mood: Mood::named(&row.mood), manner: row.manner.into(), ..script.style };
-            let seat = row.seat.as_ref().and_then(|(name, place)| Some(site.flat(*place).extend(things.seat_height(name, row.time)?)));
+            let style =
+                Style { haste: row.haste, mood: Mood::named(&row.mood), manner: row.manner.into(), ..script.style };
+            let seat = row
+                .seat
+                .as_ref()
+                .and_then(|(name, place)| Some(site.flat(*place).extend(things.seat_height(name, row.time)?)));
             let changes = [
-                (differs(&|last| (last.haste, &last.mood, last.manner) == (row.haste, &row.mood, row.manner)), Change::Style(style)),
+                (
+                    differs(&|last| (last.haste, &last.mood, last.manner) == (row.haste, &row.mood, row.manner)),
+                    Change::Style(style),
+                ),
                 (differs(&|last| last.posture == row.posture), Change::Posture(Posture::named(&row.posture, seat))),
                 (differs(&|last| head(last) == head(row)), Change::Head(head(row))),
                 (differs(&|last| is_speaking(last) == is_speaking(row)), Change::Speaking(is_speaking(row))),
@@ -154,11 +184,21 @@ impl Writer<'_> {
                 let floor = site.floors.iter().copied().filter(|&floor| floor < face.z).reduce(f32::max).unwrap_or(0.0);
                 face.truncate().midpoint(site.flat(row.at)).extend(floor + HANDING)
             }),
-            Motif::Put => held.filter(|held| held.until < until + SOON_AFTER).and_then(|held| things.grip(held.thing, held.until)).or(given),
+            Motif::Put => held
+                .filter(|held| held.until < until + SOON_AFTER)
+                .and_then(|held| things.grip(held.thing, held.until))
+                .or(given),
             _ => given.map(|site| Vec3::Z * things.raised(&row.object, row.time) + site),
         };
         let (began, ends) = (row.span.map_or(from, |span| span[0]), row.span.map(|span| span[1]));
-        Gesture { motif, side: held.map_or_else(|| self.free_hand(from), |held| held.side), target, began, ends, manner: row.manner.into() }
+        Gesture {
+            motif,
+            side: held.map_or_else(|| self.free_hand(from), |held| held.side),
+            target,
+            began,
+            ends,
+            manner: row.manner.into(),
+        }
     }
 
     /// `towards` has the rows of others who give to them or take from them, for which they hold out a hand too.
@@ -166,14 +206,20 @@ impl Writer<'_> {
         let (mut bouts, mut next) = (Vec::<Bout>::new(), 0);
         for alike in rows.chunk_by(|a, b| (&a.gesture, a.span, &a.object) == (&b.gesture, b.span, &b.object)) {
             next += alike.len();
-            let (first, last, until) = (&alike[0], &alike[alike.len() - 1], rows.get(next).map_or(f64::INFINITY, |row| row.time));
+            let (first, last, until) =
+                (&alike[0], &alike[alike.len() - 1], rows.get(next).map_or(f64::INFINITY, |row| row.time));
             if first.gesture.is_empty() || HeadGesture::named(&first.gesture).is_some() {
                 continue;
             }
             // A hand goes straight to where it will touch, but follows what it points at.
             let aims = alike.chunk_by(|a, b| a.target == b.target).map(|rows| (rows[0].time, &rows[0]));
             let aims = if Motif::named(&first.gesture).touches() { vec![(first.time, last)] } else { aims.collect() };
-            let bout = |(from, row): (f64, &Shown)| Bout { word: row.gesture.clone(), from, until, gesture: self.gesture(row, first.time, until) };
+            let bout = |(from, row): (f64, &Shown)| Bout {
+                word: row.gesture.clone(),
+                from,
+                until,
+                gesture: self.gesture(row, first.time, until),
+            };
             bouts.extend(aims.into_iter().map(bout));
         }
         for last in towards.chunk_by(|a, b| (a.person, a.span) == (b.person, b.span)).filter_map(<[Shown]>::last) {

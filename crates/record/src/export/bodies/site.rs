@@ -28,10 +28,19 @@ pub(super) struct Site {
 
 impl Site {
     pub fn new(setting: &Setting) -> Self {
-        let corners = setting.levels.iter().flat_map(|level| level.polygons.iter().flatten().flatten().map(|&[x, y]| [x, y, level.elevation]));
+        let corners = setting
+            .levels
+            .iter()
+            .flat_map(|level| level.polygons.iter().flatten().flatten().map(|&[x, y]| [x, y, level.elevation]));
         let origin = [0, 1, 2].map(|axis| {
-            let (low, high) = corners.clone().fold((f64::MAX, f64::MIN), |(low, high), corner| (low.min(corner[axis]), high.max(corner[axis])));
-            if low > high || low.abs().max(high.abs()) <= NEAR { 0.0 } else { (low.midpoint(high) / STEP).round() * STEP + 0.0 }
+            let (low, high) = corners
+                .clone()
+                .fold((f64::MAX, f64::MIN), |(low, high), corner| (low.min(corner[axis]), high.max(corner[axis])));
+            if low > high || low.abs().max(high.abs()) <= NEAR {
+                0.0
+            } else {
+                (low.midpoint(high) / STEP).round() * STEP + 0.0
+            }
         });
         let floors = setting.levels.iter().map(|level| (level.elevation - origin[2]) as f32).collect();
         let mut site = Self { origin, floors, flights: IndexMap::new() };
@@ -41,9 +50,13 @@ impl Site {
             let line = start.course.iter().map(|&point| site.flat(point)).collect();
             if let Some(stair) = Stair::new(line, [start.level, end.level].map(|level| site.floors[level])) {
                 let rings = start.polygons.iter().flatten();
-                let area: f32 = rings.map(|ring| twice_area(&ring.iter().map(|&point| site.flat(point)).collect::<Vec<_>>())).sum();
+                let area: f32 =
+                    rings.map(|ring| twice_area(&ring.iter().map(|&point| site.flat(point)).collect::<Vec<_>>())).sum();
                 let (kind, width) = (start.kind.clone(), 0.5 * area.abs() / stair.length());
-                site.flights.insert(start.name.clone(), Flight { kind, levels: [start.level, end.level], stair: stair.into(), width });
+                site.flights.insert(
+                    start.name.clone(),
+                    Flight { kind, levels: [start.level, end.level], stair: stair.into(), width },
+                );
             }
         }
         site

@@ -82,10 +82,19 @@ impl Thing {
 }
 
 impl Things {
-    pub fn read(dir: &Path, setting: &Setting, kinds: &IndexMap<String, Kind>, site: &Site, to: f64) -> Result<Self, Problem> {
-        let mut things = Self { all: Vec::new(), numbers: Default::default(), holdings: Default::default(), supports: Vec::new() };
+    pub fn read(
+        dir: &Path,
+        setting: &Setting,
+        kinds: &IndexMap<String, Kind>,
+        site: &Site,
+        to: f64,
+    ) -> Result<Self, Problem> {
+        let mut things =
+            Self { all: Vec::new(), numbers: Default::default(), holdings: Default::default(), supports: Vec::new() };
         for group in TableReader::open(dir, &TABLE)?.groups() {
-            for (object, holder) in Objects::read(group, setting)?.iter().take_while(|row| row.0.time <= to + 2.0 * LOOK_AHEAD) {
+            for (object, holder) in
+                Objects::read(group, setting)?.iter().take_while(|row| row.0.time <= to + 2.0 * LOOK_AHEAD)
+            {
                 let number = *things.numbers.entry(object.name.into()).or_insert_with(|| {
                     let unknown = Kind { lineage: vec![object.kind.into()], grasp: [0.0, 0.0, 1.0] };
                     let form = Form::new(kinds.get(object.kind).unwrap_or(&unknown), object.size);
@@ -122,7 +131,9 @@ impl Things {
     }
 
     pub fn is_on_a_door(&self, thing: &Thing) -> bool {
-        let is_near = |door: &Thing| door.form.is_door() && door.states[0].at.distance(thing.states[0].at) < ON_DOOR.max(0.5 * door.form.size.y);
+        let is_near = |door: &Thing| {
+            door.form.is_door() && door.states[0].at.distance(thing.states[0].at) < ON_DOOR.max(0.5 * door.form.size.y)
+        };
         thing.form.is_handle() && self.all.iter().any(is_near)
     }
 
@@ -144,7 +155,8 @@ impl Things {
 
     /// How far above the height that its kind gives an object's grasp site is, because it stands on furniture.
     pub fn raised(&self, name: &str, time: f64) -> f32 {
-        let raised = |thing: &Thing| Some(self.support(thing, thing.state(time)?) + thing.form.hang() - thing.form.grasp.z);
+        let raised =
+            |thing: &Thing| Some(self.support(thing, thing.state(time)?) + thing.form.hang() - thing.form.grasp.z);
         let thing = self.numbers.get(name).map(|&number| &self.all[number]);
         thing.filter(|thing| thing.form.is_portable()).and_then(raised).unwrap_or(0.0).max(0.0)
     }

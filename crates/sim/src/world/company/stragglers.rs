@@ -11,9 +11,14 @@ const LOOK_BACK: Tick = 10;
 const LEFT_BEHIND: f32 = 6.0;
 
 impl Index {
+    fn still_in<'s>(&self, state: &'s State, group: &[u32]) -> impl Iterator<Item = &'s Walker> {
+        let together = group.iter().filter(|&&person| !state.people[person as usize].apart);
+        together.filter_map(|&person| self.walker(state, person)).filter(|walker| !walker.leaving)
+    }
+
     /// Of those present, the one who was due first.
     pub fn leader_of<'s>(&self, state: &'s State, group: &[u32]) -> Option<&'s Walker> {
-        let present = group.iter().filter_map(|&person| self.walker(state, person)).filter(|walker| !walker.leaving);
+        let present = self.still_in(state, group);
         present.min_by_key(|walker| (state.people[walker.person as usize].entry, walker.person))
     }
 }
@@ -26,10 +31,10 @@ impl World {
             let has_room =
                 |leader: &&Walker| scene.ground.join(leader.surface).is_none() && !leader.queueing.is_on(now);
             let Some(leader) = index.leader_of(&self.state, group).filter(has_room) else { continue };
-            let mut others = group.iter().filter_map(|&person| index.walker(&self.state, person));
-            if let Some(last) =
-                others.find(|other| lag(scene, index, leader, other).is_some_and(|metres| metres > LEFT_BEHIND))
-            {
+            let last = index
+                .still_in(&self.state, group)
+                .find(|other| lag(scene, index, leader, other).is_some_and(|metres| metres > LEFT_BEHIND));
+            if let Some(last) = last {
                 let signal = Signal::quiet(scene.library.words.straggler, Sense::Attention { to: leader.person }, last);
                 self.state.signals.push(signal);
             }

@@ -21,7 +21,9 @@ const PARTS: f64 = 10.0;
 pub enum HandWork {
     Gesture(Symbol),
     /// Resting on an object, or gripping it.
-    Contact { firm: bool },
+    Contact {
+        firm: bool,
+    },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -100,7 +102,8 @@ impl World {
             let gesture = gesture.map(|name| (HandWork::Gesture(name), Value::Unknown));
             let contact = memory.hand.filter(|hand| !memory.carried.contains(&hand.0));
             let contact = contact.map(|(object, firm)| (HandWork::Contact { firm }, Value::Object(object)));
-            showing.hands = showing.hands.or_else(|| gesture.or(contact).map(|(work, at)| self.hands(walker, work, at)));
+            showing.hands =
+                showing.hands.or_else(|| gesture.or(contact).map(|(work, at)| self.hands(walker, work, at)));
             (person, showing)
         })
     }

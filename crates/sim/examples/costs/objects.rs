@@ -1,18 +1,16 @@
 //! What the action table saves, and what objects and actions cost while nobody uses them.
-//!
-//!     cargo run --release -p passerby-sim --example objects
 
 use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::time::Instant;
 
 use passerby_action::{Type, Value};
 use passerby_sim::{Files, Options, Registry, Scene, World};
 use passerby_source::{Problems, Source};
 
+use crate::race;
+
 const USES: usize = 200;
-const TICKS: usize = 300;
 
 fn hall(
     side: f64,
@@ -36,25 +34,6 @@ fn hall(
         .with("hall.wkt", strip(0.0, side))
         .with("own.toml", library);
     Ok(World::new(Scene::load(files, registry)?.into(), 1, &Options { threads: 1, ..Options::default() })?)
-}
-
-/// The median seconds a tick for each world, and the median ratio of the second's to the first's. They step in turn,
-/// so that whatever else the machine is doing weighs on both.
-fn race(worlds: &mut [World; 2]) -> [f64; 3] {
-    let mut samples = [const { Vec::new() }; 3];
-    for tick in 0..TICKS {
-        for which in [tick % 2, 1 - tick % 2] {
-            let began = Instant::now();
-            worlds[which].step();
-            samples[which].push(began.elapsed().as_secs_f64());
-        }
-        let ratio = samples[1][tick] / samples[0][tick];
-        samples[2].push(ratio);
-    }
-    samples.map(|mut samples| {
-        samples.sort_by(f64::total_cmp);
-        samples[TICKS / 2]
-    })
 }
 
 /// A thousand people choose again and again among the uses of one object. Each time, just one use appeals: the one
@@ -124,7 +103,7 @@ fn unused(people: usize) -> Result<(), Problems> {
     Ok(())
 }
 
-fn main() -> Result<(), Problems> {
+pub fn measure() -> Result<(), Problems> {
     action_table("the nth wanted in proportion to 1/n²", |random| {
         1.0 / (1.0 - random * USES as f64 / (USES + 1) as f64)
     })?;

@@ -1,6 +1,8 @@
 //! The shipped networks against the tables and worked cases of Yu's thesis. Its figures' numbers are lost, so inputs
 //! that it describes in words ("quite caring") are given numbers here.
 
+mod meeting;
+
 use passerby_belief::{Case, Network};
 use passerby_sim::shipped_network;
 use passerby_source::Source;
