@@ -61,8 +61,12 @@ pub fn expression(text: &str) {
             1.0.into()
         }
     }
-    let cue =
-        |parameters: &[Type]| CueSignature { parameters: parameters.into(), result: Type::Number.into(), draws: false };
+    let cue = |parameters: &[Type]| CueSignature {
+        parameters: parameters.into(),
+        result: Type::Number.into(),
+        draws: false,
+        reveals: false,
+    };
     let primitive =
         |parameters: &[Type]| PrimitiveSignature { parameters: parameters.into(), channels: Channels::LEGS };
     let vocabulary = Vocabulary {

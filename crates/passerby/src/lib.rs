@@ -21,6 +21,7 @@ pub mod cli;
 pub use passerby_action as action;
 pub use passerby_belief as belief;
 pub use passerby_drawing as drawing;
+pub use passerby_motion as motion;
 pub use passerby_record as record;
 pub use passerby_sim as sim;
 pub use passerby_sim::{Files, Options, Registry, Scene, World};

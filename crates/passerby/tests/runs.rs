@@ -227,8 +227,7 @@ fn export_goes_by_the_ending_and_spares_the_files_of_runs() {
         refused(folder, &format!("export run {own}"), "a run's own files");
     }
     refused(&folder.join("run"), "export . replay.html", "a run's own files");
-    refused(folder, "export run out.glb", "not supported");
-    refused(folder, "export run out.bvh --character a.glb", "not supported");
+    refused(folder, "export run out.csv --character a.glb", "only for .glb and .bvh");
     refused(folder, "export run run/trajectories.parquet", "the endings are .csv");
     refused(folder, "export run nowhere/out.csv", "cannot be written");
     refused(folder, "export scene out.csv", "not a run folder");

@@ -9,6 +9,7 @@ mod export;
 mod folder;
 pub mod measure;
 mod note;
+mod readings;
 mod recorder;
 #[cfg(feature = "replay")]
 mod replay;
@@ -17,11 +18,14 @@ mod run;
 mod schema;
 mod selection;
 mod setting;
+mod shown;
+mod staging;
 mod stored;
 mod story;
 mod table;
+mod wardrobe;
 
-pub use export::{NO_CHARACTERS, export};
+pub use export::{Dressing, Exported, export, export_dressed};
 pub use measure::Meter;
 pub use note::{Note, NoteKind};
 pub use passerby_viewer::{Bar, Bars, Entry, EntryKind, Reasoning, Trait};
@@ -29,10 +33,12 @@ pub use recorder::{Recorder, estimated_bytes};
 #[cfg(feature = "replay")]
 pub use replay::{write_replay, write_replay_within};
 pub use rows::{Action, Decision, Object, Pose};
-pub use run::{Finished, RunOptions, RunSummary, Watcher, resume, run};
+pub use run::{Finished, Retake, RunOptions, RunSummary, Watcher, resume, run};
 pub use selection::Selection;
 pub use setting::{LevelOutline, PersonInfo, PlaceOutline, Polygons, Setting};
+pub use shown::Shown;
 pub use story::{Moment, ROUTINE_BEHAVIOUR, Story, why};
+pub use wardrobe::{Casting, Wardrobe, bodies_schema};
 
 /// The size that `replay.html` never exceeds.
 pub const MAX_REPLAY_BYTES: usize = 50_000_000;

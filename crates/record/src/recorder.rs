@@ -5,11 +5,11 @@ use std::path::Path;
 use passerby_source::Problem;
 
 use crate::folder::Draft;
-use crate::schema::{actions, decisions, notes, objects, trajectories};
+use crate::schema::{actions, bodies, decisions, notes, objects, trajectories};
 use crate::stored::Actions;
 use crate::table::Cell::{Double, Flag, Float, Index, OptionalDouble, Text};
 use crate::table::{Layout, Rows, TableReader, TableWriter};
-use crate::{Action, Decision, Note, Object, Pose, Setting};
+use crate::{Action, Decision, Note, Object, Pose, Setting, Shown};
 
 /// Writes a run's tables, holding one row group of each in memory.
 ///
@@ -22,6 +22,9 @@ pub struct Recorder {
     actions: TableWriter,
     notes: TableWriter,
     objects: TableWriter,
+    bodies: TableWriter,
+    /// While it is set, rows of anyone for whom it does not hold are passed over. Its last value is for objects.
+    pub(crate) only: Option<std::sync::Arc<[bool]>>,
 }
 
 /// Bytes on disk for each pose, with room for the decisions, notes and actions that come with it. A pose alone takes
@@ -86,12 +89,29 @@ impl Recorder {
             decisions: open(dir, &decisions::TABLE)?,
             notes: open(dir, &notes::TABLE)?,
             objects: open(dir, &objects::TABLE)?,
+            // A run of an earlier release has none to continue.
+            bodies: if dir.join(bodies::TABLE.file).exists() { open } else { TableWriter::create }(
+                dir,
+                &bodies::TABLE,
+            )?,
+            only: None,
             // Never copied whole, since some of its rows are dropped.
             actions: TableWriter::create(dir, &actions::TABLE)?,
         })
     }
 
+    pub(crate) fn takes(&self, person: u32) -> bool {
+        self.only.as_ref().is_none_or(|only| only.get(person as usize).or(only.last()) == Some(&true))
+    }
+
+    pub fn shown(&mut self, shown: &Shown) -> Result<(), Problem> {
+        self.bodies.push(shown.cells(self.people.get(shown.person)?))
+    }
+
     pub fn pose(&mut self, pose: &Pose<'_>) -> Result<(), Problem> {
+        if !self.takes(pose.person) {
+            return Ok(());
+        }
         self.trajectories.push([
             Double(pose.time),
             Text(self.people.get(pose.person)?),
@@ -109,6 +129,9 @@ impl Recorder {
     }
 
     pub fn decision(&mut self, decision: &Decision<'_>) -> Result<(), Problem> {
+        if !self.takes(decision.person) {
+            return Ok(());
+        }
         let inputs = serde_json::to_string(decision.inputs).map_err(|error| Problem::new(error.to_string()))?;
         self.decisions.push([
             Double(decision.time),
@@ -123,6 +146,9 @@ impl Recorder {
     }
 
     pub fn action(&mut self, action: &Action<'_>) -> Result<(), Problem> {
+        if !self.takes(action.person) {
+            return Ok(());
+        }
         self.actions.push([
             Text(self.people.get(action.person)?),
             Text(action.action),
@@ -137,6 +163,9 @@ impl Recorder {
     }
 
     pub fn note(&mut self, note: &Note<'_>) -> Result<(), Problem> {
+        if !self.takes(note.person) {
+            return Ok(());
+        }
         self.notes.push([
             Double(note.time),
             Text(self.people.get(note.person)?),
@@ -153,6 +182,9 @@ impl Recorder {
     }
 
     pub fn object(&mut self, object: &Object<'_>) -> Result<(), Problem> {
+        if !self.takes(u32::MAX) {
+            return Ok(());
+        }
         self.objects.push([
             Double(object.time),
             Text(object.name),
@@ -177,6 +209,7 @@ impl Recorder {
             self.actions.finish()?,
             self.notes.finish()?,
             self.objects.finish()?,
+            self.bodies.finish()?,
         ];
         drafts.into_iter().try_for_each(Draft::commit)
     }

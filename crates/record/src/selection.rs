@@ -27,6 +27,7 @@ pub struct Selection {
 }
 
 /// A selection, checked against a run.
+#[derive(Clone)]
 pub(crate) struct Filter {
     pub from: f64,
     pub to: f64,

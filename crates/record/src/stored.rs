@@ -2,9 +2,9 @@
 
 use passerby_source::Problem;
 
-use crate::schema::{actions, decisions, notes, trajectories};
+use crate::schema::{actions, decisions, notes, objects, trajectories};
 use crate::table::{Group, Rows, Words};
-use crate::{Action, NoteKind, Pose, Setting};
+use crate::{Action, NoteKind, Object, Pose, Setting};
 
 /// Each row's position in the setting's levels.
 fn levels(group: Group<'_>, names: &Words, setting: &Setting) -> Result<Vec<u16>, Problem> {
@@ -99,6 +99,55 @@ impl Actions {
             outcome: self.outcome.get(row),
             reason: self.reason.get(row),
             purpose: self.purpose.get(row),
+        })
+    }
+}
+
+pub struct Objects {
+    /// The time, x and y; the heading, depth and width; and the name, kind, holder and state.
+    doubles: [Vec<f64>; 3],
+    floats: [Vec<f32>; 3],
+    words: [Words; 4],
+    level: Vec<u16>,
+    gone: Vec<bool>,
+}
+
+impl Objects {
+    pub fn read(group: Group<'_>, setting: &Setting) -> Result<Self, Problem> {
+        use objects::Column::*;
+        let (doubles, floats) = (|column| group.doubles(column, Rows::All), |column| group.floats(column, Rows::All));
+        let words = |column| group.words(column, Rows::All);
+        Ok(Self {
+            doubles: [doubles(Time)?, doubles(X)?, doubles(Y)?],
+            floats: [floats(Heading)?, floats(Depth)?, floats(Width)?],
+            words: [words(Object)?, words(Kind)?, words(Holder)?, words(State)?],
+            level: levels(group, &words(Level)?, setting)?,
+            gone: group.flags(Gone, Rows::All)?,
+        })
+    }
+
+    /// Each row with the name of its holder, in place of their number.
+    pub fn iter(&self) -> impl Iterator<Item = (Object<'_>, &str)> {
+        (0..self.gone.len()).map(|row| {
+            let ([time, x, y], [heading, depth, width]) =
+                (self.doubles.each_ref().map(|it| it[row]), self.floats.each_ref().map(|it| it[row]));
+            let ([name, kind, holder, state], level, gone) =
+                (self.words.each_ref().map(|it| it.get(row)), self.level[row], self.gone[row]);
+            (
+                Object {
+                    time,
+                    name,
+                    kind,
+                    level,
+                    position: [x, y],
+                    heading,
+                    size: [depth, width],
+                    holder: None,
+                    gone,
+                    state,
+                },
+                holder,
+            )
         })
     }
 }

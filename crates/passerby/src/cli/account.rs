@@ -32,6 +32,10 @@ pub fn account(Finished { folder, summary: run, recorded }: &Finished) -> String
     if !consults.is_empty() {
         lines.push(format!("Networks consulted: {}.", consults.join(", ")));
     }
+    let readings = summary.readings.iter().map(|(name, it)| format!("{name} {:.0}%", 100.0 * it.accuracy));
+    if !summary.readings.is_empty() {
+        lines.push(format!("Readings that were right: {}.", readings.collect::<Vec<_>>().join(", ")));
+    }
     let amiss: Vec<String> = summary.directions.iter().filter_map(direction).collect();
     lines.extend(some_of(amiss.into_iter()));
     if !summary.stuck.is_empty() {
@@ -84,11 +88,16 @@ fn place(Location { level, x, y }: &Location) -> String {
 
 fn event(event: &EventSummary) -> String {
     let title = if event.name == event.kind { event.kind.clone() } else { format!("{} `{}`", event.kind, event.name) };
-    let (Some(person), Some(at), Some(started)) = (&event.person, &event.place, event.started_s) else {
-        return format!("The {title} did not happen: nobody whom it could befall was there at or after its time.");
+    let (Some(at), Some(started)) = (&event.place, event.started_s) else {
+        return format!(
+            "The {title} did not happen: what it waits for, or someone whom it could befall, did not come."
+        );
     };
+    let began = event.person.as_ref().map_or("began".into(), |person| format!("befell {person}"));
+    let stages: String =
+        event.stages.iter().skip(1).map(|it| format!("; {} at {} s", it.name.replace('_', " "), it.from_s)).collect();
     let marks =
         if event.marks.is_empty() { String::new() } else { format!("; {}", event.marks.join(", ").replace('_', " ")) };
     let end = event.ended_s.map_or("not over".into(), |time| format!("over at {time} s"));
-    format!("The {title} befell {person} at {started} s, at {}{marks}; {end}.", place(at))
+    format!("The {title} {began} at {started} s, at {}{stages}{marks}; {end}.", place(at))
 }

@@ -3,11 +3,12 @@
 use std::path::{Path, PathBuf};
 
 use passerby_belief::Network;
+use passerby_record::Wardrobe;
 use passerby_sim::{Files, Options, Registry, Scene, World, check_library_file, check_people_file, shipped_network};
 use passerby_source::{Problem, Problems, Source};
 
 use super::new::Authored;
-use super::plans;
+use super::{assets, plans};
 
 #[derive(clap::Args)]
 pub struct Check {
@@ -36,10 +37,14 @@ impl Check {
         let (path, ending) = (&self.file, ending(&self.file));
         match ending.as_str() {
             ending if passerby_drawing::ENDINGS.contains(&ending) || ending == "dwg" => self.plan(),
+            ending if passerby_motion::ENDINGS.contains(&ending) || ending == "fbx" => self.plain(assets::check(path)),
             "csv" | "tsv" => self.plain(check_people_file(&Source::read(path)?, Registry::standard())),
             "toml" => {
                 let source = Source::read(path)?;
-                match Authored::of(&source.toml()?) {
+                let table: toml::Table = source.toml()?;
+                match Authored::of(&table) {
+                    _ if table.contains_key("joints") => self.plain(assets::check_mapping(&source)),
+                    Authored::Bodies => self.plain(Wardrobe::check(path)),
                     Authored::Network => self.plain(Network::check(&source)),
                     Authored::Scene => self.scene(),
                     Authored::Library => self.plain(check_library_file(&source, Registry::standard())),
@@ -61,6 +66,7 @@ impl Check {
         let mut files = Files::open(&self.file)?;
         self.set.iter().try_for_each(|assignment| files.set(assignment))?;
         let scene = Scene::load(files, Registry::standard())?;
+        Wardrobe::of_scene(&scene)?;
         let exits = scene.places().iter().filter(|place| place.is_exit).count();
         let text = format!(
             "a scene of at most {} s. Levels: {}. Places: {}, of which exits: {exits}. People: {}. \

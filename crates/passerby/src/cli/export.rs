@@ -2,16 +2,17 @@
 
 use std::path::PathBuf;
 
-use passerby_record::Selection;
-use passerby_source::Problem;
+use passerby_motion::Detail;
+use passerby_record::{Dressing, Selection};
+use passerby_source::Problems;
 
-use super::{print, seconds};
+use super::{print, remark, seconds};
 
 #[derive(clap::Args)]
 pub struct Export {
     /// A run folder
     run: PathBuf,
-    /// Its ending chooses the format: .csv, .txt (PedPy) or .html (a replay)
+    /// Its ending chooses the format: .csv, .txt (PedPy), .html (a replay), .glb or .bvh
     file: PathBuf,
     /// Start at this many seconds
     #[arg(long, value_name = "S", value_parser = seconds)]
@@ -19,7 +20,7 @@ pub struct Export {
     /// End at this many seconds
     #[arg(long, value_name = "S", value_parser = seconds)]
     to: Option<f64>,
-    /// Frames a second [default: as recorded]
+    /// Frames a second [default: as recorded, or 30 for .glb and .bvh]
     #[arg(long, value_name = "N")]
     fps: Option<f64>,
     /// Only this level
@@ -28,18 +29,29 @@ pub struct Export {
     /// Only this person, and any others named in the same way
     #[arg(long, value_name = "ID")]
     person: Vec<String>,
-    /// Known only so that it is refused with the reason.
-    #[arg(long, hide = true)]
+    /// A rigged glTF or VRM for everyone who has no character of their own
+    #[arg(long, value_name = "FILE")]
     character: Option<PathBuf>,
+    /// A file of characters and clips, in place of the scene's
+    #[arg(long, value_name = "FILE")]
+    bodies: Option<PathBuf>,
+    /// Of generated characters [default: by the size of the cast]
+    #[arg(long, value_parser = ["high", "medium", "low"])]
+    detail: Option<String>,
 }
 
 impl Export {
-    pub fn execute(self) -> Result<(), Problem> {
-        let Self { run, file, from, to, fps, level, person: people, character } = self;
-        if let Some(character) = character {
-            return Err(Problem::in_file(character.display(), passerby_record::NO_CHARACTERS));
-        }
-        let written = passerby_record::export(&run, &file, &Selection { from, to, fps, level, people })?;
-        written.iter().try_for_each(|path| print(&path.display().to_string()))
+    pub fn execute(self) -> Result<(), Problems> {
+        let Self { run, file, from, to, fps, level, person: people, character, bodies, detail } = self;
+        let detail = detail.map(|detail| match detail.as_str() {
+            "high" => Detail::High,
+            "medium" => Detail::Medium,
+            _ => Detail::Low,
+        });
+        let (selection, dressing) =
+            (Selection { from, to, fps, level, people }, Dressing { character, bodies, detail });
+        let exported = passerby_record::export_dressed(&run, &file, &selection, &dressing)?;
+        exported.notes.iter().for_each(|note| remark(&format!("note: {note}")));
+        Ok(exported.files.iter().try_for_each(|path| print(&path.display().to_string()))?)
     }
 }

@@ -1,6 +1,7 @@
 //! The command line.
 
 mod account;
+mod assets;
 mod check;
 mod export;
 pub mod net;
@@ -34,6 +35,8 @@ enum Command {
     Run(run::Run),
     /// Continue a run
     Resume(run::Resume),
+    /// Run again with some people changed, while everyone else does just what they did
+    Retake(run::Retake),
     /// Tell what a person saw, believed, weighed and chose
     Why {
         /// A run folder
@@ -46,9 +49,9 @@ enum Command {
         #[arg(long)]
         json: bool,
     },
-    /// Write a run, or part of it, as CSV, PedPy's text or a replay
+    /// Write a run, or part of it, as CSV, PedPy's text, a replay, or animated people in glTF or BVH
     Export(export::Export),
-    /// Check a scene, library file, network, plan or people file
+    /// Check a scene, library file, network, plan, people file, bodies file, clip or character
     Check(check::Check),
     /// Start a scene in a new folder
     New {
@@ -90,6 +93,7 @@ fn execute(command: Command) -> Result<u8, Problems> {
     match command {
         Command::Run(command) => return command.execute(),
         Command::Resume(command) => return command.execute(),
+        Command::Retake(command) => return command.execute(),
         Command::Why { run, person, at, json } => {
             let story = passerby_record::why(&run, &person, at)?;
             let text = if json { serde_json::to_string_pretty(&story) } else { Ok(story.to_string()) };

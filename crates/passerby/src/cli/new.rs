@@ -2,6 +2,7 @@
 
 use std::path::{Component, Path, PathBuf};
 
+use passerby_record::Wardrobe;
 use passerby_sim::{Files, Registry, Scene};
 use passerby_source::{Problem, Problems, Source};
 
@@ -20,6 +21,7 @@ pub enum Authored {
     Scene,
     Library,
     Network,
+    Bodies,
 }
 
 impl Authored {
@@ -28,11 +30,12 @@ impl Authored {
             Self::Scene => passerby_sim::scene_schema(),
             Self::Library => passerby_sim::library_schema(),
             Self::Network => passerby_belief::network_schema(),
+            Self::Bodies => passerby_record::bodies_schema(),
         }
     }
 
     fn schema_path(self) -> String {
-        format!("{SCHEMAS}/{}.json", ["scene", "library", "network"][self as usize])
+        format!("{SCHEMAS}/{}.json", ["scene", "library", "network", "bodies"][self as usize])
     }
 
     /// What a TOML file is, by its keys.
@@ -42,6 +45,8 @@ impl Authored {
             Self::Network
         } else if has(&["level", "place", "crowd", "duration"]) {
             Self::Scene
+        } else if has(&["character", "clip"]) {
+            Self::Bodies
         } else {
             Self::Library
         }
@@ -50,14 +55,20 @@ impl Authored {
 
 /// Writes a scene and all that it needs into `folder`, and replaces nothing.
 pub fn new(folder: &Path, from: Option<&Path>) -> Result<String, Problems> {
-    let mut files = match from {
-        Some(scene) => copies(scene)?,
+    let from = from.map(|scene| Scene::load(Files::open(scene)?, Registry::standard())).transpose()?;
+    let mut files = match &from {
+        Some(scene) => copies(scene),
         None => STARTER.iter().map(|&(path, text)| (PathBuf::from(path), text.to_owned())).collect(),
     };
     files.iter_mut().for_each(|(path, text)| point_at_schema(path, text));
+    let mut files: Vec<(PathBuf, Vec<u8>)> = files.into_iter().map(|(path, text)| (path, text.into())).collect();
+    for wardrobe in from.iter().map(Wardrobe::of_scene) {
+        files.extend(wardrobe?.copies().into_iter().map(|(path, bytes)| (path, bytes.to_vec())));
+    }
     let listed: Vec<String> = files.iter().map(|(path, _)| path.display().to_string()).collect();
     files.extend(
-        [Authored::Scene, Authored::Library, Authored::Network].map(|kind| (kind.schema_path().into(), kind.schema())),
+        [Authored::Scene, Authored::Library, Authored::Network, Authored::Bodies]
+            .map(|kind| (kind.schema_path().into(), kind.schema().into())),
     );
 
     if let Some((path, _)) = files.iter().find(|(path, _)| folder.join(path).symlink_metadata().is_ok()) {
@@ -78,8 +89,7 @@ pub fn new(folder: &Path, from: Option<&Path>) -> Result<String, Problems> {
 }
 
 /// The scene and its own files. Those that lay outside its folder are brought inside, and named anew where it lists them.
-fn copies(scene: &Path) -> Result<Vec<(PathBuf, String)>, Problems> {
-    let scene = Scene::load(Files::open(scene)?, Registry::standard())?;
+fn copies(scene: &Scene) -> Vec<(PathBuf, String)> {
     let mut files: Vec<(PathBuf, String)> =
         scene.files().own().map(|(path, source)| (inside(path), source.text().to_owned())).collect();
     // The scene may name a file whole, or give its folder apart.
@@ -93,7 +103,7 @@ fn copies(scene: &Path) -> Result<Vec<(PathBuf, String)>, Problems> {
             }
         }
     }
-    Ok(files)
+    files
 }
 
 /// Without `.`, and with `..` only at the start.

@@ -1,4 +1,4 @@
-//! `run` and `resume`.
+//! `run`, `resume` and `retake`.
 
 use std::ops::ControlFlow;
 use std::path::PathBuf;
@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use indicatif::{ProgressBar, ProgressStyle};
 use passerby_action::{seconds as in_seconds, ticks};
 use passerby_record::{Finished, RunOptions, Watcher};
-use passerby_sim::{Files, Registry, Scene, World};
+use passerby_sim::{Files, Recast, Registry, Scene, World};
 use passerby_source::Problems;
 
 use super::{account, print, remark, seconds};
@@ -77,6 +77,33 @@ pub struct Resume {
     threads: Option<usize>,
 }
 
+#[derive(clap::Args)]
+pub struct Retake {
+    /// A run folder
+    run: PathBuf,
+    /// Someone who acts afresh; any others are named in the same way
+    #[arg(long, value_name = "ID", required = true)]
+    person: Vec<String>,
+    /// Change a trait of those people, as in courage=0.9
+    #[arg(long = "trait", value_name = "NAME=VALUE")]
+    traits: Vec<String>,
+    /// Give those people an instruction in English
+    #[arg(long, value_name = "TEXT")]
+    instruct: Vec<String>,
+    /// The new run's folder [default: a new numbered one under runs/]
+    #[arg(long, value_name = "RUN")]
+    out: Option<PathBuf>,
+    /// Replace the run that is there
+    #[arg(long)]
+    overwrite: bool,
+    /// Simulated seconds, at most [default: as long as the run, or its scene's if everyone had left]
+    #[arg(long, value_name = "S", value_parser = seconds)]
+    duration: Option<f64>,
+    /// [default: every core]
+    #[arg(long, value_name = "N")]
+    threads: Option<usize>,
+}
+
 fn interval(text: &str) -> Result<u32, String> {
     let wanted = seconds(text)?;
     Some(ticks(wanted))
@@ -120,6 +147,15 @@ impl Resume {
                 watcher,
             )
         })
+    }
+}
+
+impl Retake {
+    pub fn execute(self) -> Result<u8, Problems> {
+        let recast = Recast { people: self.person, traits: self.traits, instructions: self.instruct };
+        let retake = passerby_record::Retake::open(&self.run, recast, self.threads.unwrap_or(0), Registry::standard())?;
+        let duration = self.duration.unwrap_or(retake.usual_duration());
+        attend(duration, |watcher| retake.run(self.out.as_deref(), self.overwrite, duration, watcher))
     }
 }
 

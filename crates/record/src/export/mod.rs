@@ -1,5 +1,6 @@
 //! Part of a run, as a file for another program or another person.
 
+mod bodies;
 mod csv;
 mod frames;
 mod pedpy;
@@ -7,36 +8,71 @@ mod target;
 
 use std::path::{Path, PathBuf};
 
-use passerby_source::Problem;
+use passerby_source::{Problem, Problems};
 
 use crate::selection::Filter;
 use crate::{Selection, Setting};
+pub use bodies::Dressing;
+use bodies::Production;
 use target::Target;
 
-/// Why `.glb` and `.bvh` are refused.
-pub const NO_CHARACTERS: &str = "animated characters are not supported, since people have no skeletons";
+#[derive(Clone, Debug)]
+pub struct Exported {
+    pub files: Vec<PathBuf>,
+    /// What the user should know of them.
+    pub notes: Vec<String>,
+}
 
 /// Writes the selection of the run in `dir` in the format that the ending of `file` names, and returns every file
 /// written. Files that are there are replaced once all the new ones are whole, unless they are a run's own.
 pub fn export(dir: &Path, file: &Path, selection: &Selection) -> Result<Vec<PathBuf>, Problem> {
-    let refuse =
-        |cause: &str| Problem::in_file(file.display(), cause).hint("the endings are .csv, .txt (PedPy) and .html");
-    let write = match file.extension().unwrap_or_default().to_string_lossy().to_lowercase().as_str() {
-        "csv" => csv::write,
-        "txt" => pedpy::write,
+    let exported = export_dressed(dir, file, selection, &Dressing::default());
+    exported.map(|exported| exported.files).map_err(|problems| problems.0.into_iter().next().unwrap_or_default())
+}
+
+/// As [`export`], with a say in how people look in `.glb` and `.bvh`.
+pub fn export_dressed(
+    dir: &Path,
+    file: &Path,
+    selection: &Selection,
+    dressing: &Dressing,
+) -> Result<Exported, Problems> {
+    let (ending, refuse) = (file.extension().unwrap_or_default().to_string_lossy().to_lowercase(), |cause| {
+        Problem::in_file(file.display(), cause)
+    });
+    let plain = match ending.as_str() {
+        "csv" => Some(csv::write as fn(&Path, &Setting, &Filter, &Path) -> _),
+        "txt" => Some(pedpy::write as _),
         #[cfg(feature = "replay")]
-        "html" | "htm" => write_page,
-        "glb" | "bvh" => return Err(refuse(NO_CHARACTERS)),
-        _ => return Err(refuse("there is no format with this ending")),
+        "html" | "htm" => Some(write_page as _),
+        "glb" | "bvh" => None,
+        _ => {
+            return Err(refuse("there is no format with this ending")
+                .hint("the endings are .csv, .txt (PedPy), .html, .glb and .bvh")
+                .into());
+        }
     };
+    if plain.is_some() && *dressing != Dressing::default() {
+        return Err(refuse("characters, clips and detail are only for .glb and .bvh").into());
+    }
     let setting = Setting::read(dir)?;
     let filter = Filter::new(selection, dir, &setting)?;
-    let targets = write(dir, &setting, &filter, file)?;
+    let (targets, notes) = match plain {
+        Some(write) => (write(dir, &setting, &filter, file)?, Vec::new()),
+        None => {
+            let mut production = Production::new(dir, &setting, &filter, selection, dressing)?;
+            if production.reads(file) {
+                return Err(refuse("this is one of the characters or clips").hint("choose another name").into());
+            }
+            (if ending == "glb" { production.write_glb(file) } else { production.write_bvh(file) }?, production.notes)
+        }
+    };
     if targets.iter().all(Target::is_empty) {
-        return Err(Problem::in_file(dir.display(), "nobody was recorded in this selection"));
+        return Err(Problem::in_file(dir.display(), "nobody was recorded in this selection").into());
     }
     let whole = targets.into_iter().map(Target::finish).collect::<Result<Vec<_>, _>>()?;
-    whole.into_iter().map(|(draft, path)| draft.commit().map(|()| path)).collect()
+    let files = whole.into_iter().map(|(draft, path)| draft.commit().map(|()| path)).collect::<Result<_, _>>()?;
+    Ok(Exported { files, notes })
 }
 
 #[cfg(feature = "replay")]

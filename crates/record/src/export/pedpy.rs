@@ -5,14 +5,13 @@ use std::path::{Path, PathBuf};
 use passerby_source::{Problem, csv_cell};
 
 use super::frames::for_each_frame;
-use super::target::Target;
+use super::target::{Target, beside};
 use crate::Setting;
 use crate::decimal::push_decimal;
 use crate::selection::Filter;
 
 /// Micrometres, so that rounding moves nobody across a line: PedPy takes 10 µm from one as on it.
 const DECIMALS: u32 = 6;
-const LONGEST_LEVEL_NAME: usize = 40;
 
 /// Someone's unbroken stay on one level.
 #[derive(Clone, Copy)]
@@ -27,17 +26,7 @@ fn paths(file: &Path, setting: &Setting, filter: &Filter) -> Vec<PathBuf> {
     if filter.level.is_some() || setting.levels.len() == 1 {
         return vec![file.to_owned(); setting.levels.len()];
     }
-    let mut taken = std::collections::HashSet::new();
-    let path = |level: &crate::LevelOutline| {
-        let plain = |letter: char| if letter.is_alphanumeric() || letter == '-' { letter } else { '_' };
-        let mut name: String = level.name.chars().map(plain).take(LONGEST_LEVEL_NAME).collect();
-        // Some file systems ignore letter case.
-        while name.is_empty() || !taken.insert(name.to_lowercase()) {
-            name.push('_');
-        }
-        file.with_extension(name + ".txt")
-    };
-    setting.levels.iter().map(path).collect()
+    beside(&file.with_extension("txt"), setting.levels.iter().map(|level| level.name.as_str()))
 }
 
 pub(super) fn write(dir: &Path, setting: &Setting, filter: &Filter, file: &Path) -> Result<Vec<Target>, Problem> {

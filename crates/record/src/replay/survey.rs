@@ -96,7 +96,7 @@ impl Survey {
                     if notable { &mut notable_speech } else { &mut speech }.offer(said);
                 }
                 if notable {
-                    let is_major = note.kind == NoteKind::EventStarted;
+                    let is_major = note.starts_event();
                     raise(person, if is_major { Part::Centre } else { Part::Involved });
                     by_name.get(note.other.as_str()).into_iter().for_each(|&other| raise(other, Part::Involved));
                     if is_major { &mut major } else { &mut minor }.offer(|| happening(note, name, level, scene.origin));
@@ -119,11 +119,17 @@ impl Survey {
     }
 }
 
+impl StoredNote {
+    fn starts_event(&self) -> bool {
+        self.kind == NoteKind::EventStarted || self.kind == NoteKind::Happened && self.detail == "began"
+    }
+}
+
 fn happening(note: &StoredNote, name: &str, level: u16, origin: [f64; 2]) -> Happening {
     Happening {
         time: note.time,
         text: wording::note(note, Some(name)),
-        major: note.kind == NoteKind::EventStarted,
+        major: note.starts_event(),
         person: name.to_owned(),
         level,
         position: super::local(note.position, origin),

@@ -7,9 +7,10 @@ use passerby_source::{Problem, Source};
 use serde::{Deserialize, Serialize};
 
 use super::layout::{AS_WRITTEN, INDEX, Layout, is_plain};
+use crate::Wardrobe;
 use crate::folder::{damaged, unreadable, write_whole};
 
-pub(super) const FOLDER: &str = "inputs";
+pub(crate) const FOLDER: &str = "inputs";
 
 /// How a run is recorded, so that it is continued in the same way.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -27,14 +28,16 @@ struct Index {
 }
 
 /// Stores the files so that `inputs/scene.toml` is itself a scene to run.
-pub(super) fn store(run: &Path, files: &Files, recording: &Recording) -> Result<(), Problem> {
+pub(super) fn store(run: &Path, files: &Files, wardrobe: &Wardrobe, recording: &Recording) -> Result<(), Problem> {
     let folder = run.join(FOLDER);
-    let write = |name: &str, text: &str| {
+    let write_bytes = |name: &Path, bytes: &[u8]| {
         let path = folder.join(name);
         std::fs::create_dir_all(path.parent().unwrap_or(&folder))
             .map_err(|error| Problem::in_file(path.display(), format!("cannot be written: {error}")))?;
-        write_whole(path, text.as_bytes())
+        write_whole(path, bytes)
     };
+    wardrobe.copies().into_iter().try_for_each(|(name, bytes)| write_bytes(&name, bytes))?;
+    let write = |name: &str, text: &str| write_bytes(name.as_ref(), text.as_bytes());
     let layout = Layout::new(files);
     let mut index = Index { recording: recording.clone(), files: Vec::new() };
     for (key, source) in files.all() {

@@ -54,9 +54,6 @@ pub(super) fn setting(world: &World, ticks_per_pose: u32) -> Setting {
 }
 
 pub(super) fn poses(world: &World, recorder: &mut Recorder) -> Result<(), Problem> {
-    if world.time() < world.scene().warm_up {
-        return Ok(());
-    }
     let (time, angle) = (world.time(), |[x, y]: [f32; 2]| libm::atan2f(y, x));
     world.people().try_for_each(|state| {
         let ([x, y, z], [vx, vy], heading) = (state.position, state.velocity, angle(state.facing));

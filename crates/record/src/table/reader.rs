@@ -168,7 +168,6 @@ impl Group<'_> {
         Ok(self.read::<FloatType>(column.into(), rows)?.0)
     }
 
-    #[cfg_attr(not(feature = "replay"), allow(dead_code, reason = "only the page asks what is notable"))]
     pub fn flags(self, column: impl Into<usize>, rows: Rows<'_>) -> Result<Vec<bool>, Problem> {
         Ok(self.read::<BoolType>(column.into(), rows)?.0)
     }

@@ -184,8 +184,9 @@ impl World {
         self.deciding = buffers;
     }
 
-    fn apply(&mut self, person: u32, effect: Effect) {
+    pub(super) fn apply(&mut self, person: u32, effect: Effect) {
         let now = self.state.tick;
+        self.overheard.iter_mut().for_each(|effects| effects.push((person, effect)));
         match effect {
             Effect::Signal(signal) => self.state.signals.push(signal),
             Effect::Request(request) => self.requests.push(request),

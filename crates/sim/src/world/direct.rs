@@ -88,9 +88,17 @@ impl World {
         if let Some(event) = self.event_meant(text) {
             return self.trigger(&event);
         }
-        self.index.script.add_at(self.state.tick, text, &self.scene)?;
-        self.state.directing.instructions.push((self.state.tick, text.to_owned()));
+        self.instruct_at(self.state.tick, text)
+    }
+
+    pub(super) fn instruct_at(&mut self, tick: Tick, text: &str) -> Result<(), Problem> {
+        self.index.script.add_at(tick, text, &self.scene)?;
+        self.state.directing.instructions.push((tick, text.to_owned()));
         Ok(())
+    }
+
+    pub(super) fn instructions(&self) -> &[(Tick, String)] {
+        &self.state.directing.instructions
     }
 
     pub(super) fn direct(&mut self) {

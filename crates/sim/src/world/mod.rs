@@ -24,6 +24,7 @@ mod queueing;
 mod readings;
 mod recognition;
 mod report;
+mod retake;
 mod routing;
 mod snapshot;
 mod starts;
@@ -59,6 +60,7 @@ pub(crate) use self::publish::Index;
 pub use self::readings::Accuracy;
 pub(crate) use self::readings::Score;
 pub use self::report::{Location, Stuck, Summary};
+pub use self::retake::{Recast, Retake};
 pub(crate) use self::state::{HeldPlace, Intent, Memory, Sense, Sighting, Signal, Slot, State, Tally};
 pub use self::words::DecisionWords;
 use self::workers::Workers;
@@ -105,6 +107,8 @@ pub struct World {
     workers: Workers,
     /// Time spent in each phase. It is reported, and never read by the simulation.
     timings: [Duration; PHASES.len()],
+    /// While a retake listens, the effects that have been applied.
+    overheard: Option<Vec<(u32, Effect)>>,
     // Buffers, kept so that a tick need not allocate them.
     moved: Vec<Walker>,
     requests: Vec<Request>,
@@ -137,6 +141,7 @@ impl World {
             journal: Journal::default(),
             timings: Default::default(),
             moved: std::mem::take(&mut state.walkers),
+            overheard: None,
             requests: Vec::new(),
             entered: Default::default(),
             deciding: decide::Buffers::new(&scene, workers.parts()),

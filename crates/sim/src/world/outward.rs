@@ -1,7 +1,10 @@
 //! What people show, and what they are like, for whoever records or draws them.
 
+mod showing;
+
 use passerby_action::Symbol;
 
+pub use self::showing::{HandWork, Hands, KindOfObject, Showing};
 use super::World;
 
 /// Someone present, in the plan's own metres.
