@@ -9,6 +9,7 @@ mod export;
 mod folder;
 pub mod measure;
 mod note;
+mod readings;
 mod recorder;
 #[cfg(feature = "replay")]
 mod replay;
@@ -32,7 +33,7 @@ pub use recorder::{Recorder, estimated_bytes};
 #[cfg(feature = "replay")]
 pub use replay::{write_replay, write_replay_within};
 pub use rows::{Action, Decision, Object, Pose};
-pub use run::{Finished, RunOptions, RunSummary, Watcher, resume, run};
+pub use run::{Finished, Retake, RunOptions, RunSummary, Watcher, resume, run};
 pub use selection::Selection;
 pub use setting::{LevelOutline, PersonInfo, PlaceOutline, Polygons, Setting};
 pub use shown::Shown;

@@ -23,7 +23,7 @@ pub struct Recorder {
     notes: TableWriter,
     objects: TableWriter,
     bodies: TableWriter,
-    /// While it is set, rows of anyone for whom it does not hold are passed over.
+    /// While it is set, rows of anyone for whom it does not hold are passed over. Its last value is for objects.
     pub(crate) only: Option<std::sync::Arc<[bool]>>,
 }
 
@@ -109,6 +109,9 @@ impl Recorder {
     }
 
     pub fn pose(&mut self, pose: &Pose<'_>) -> Result<(), Problem> {
+        if !self.takes(pose.person) {
+            return Ok(());
+        }
         self.trajectories.push([
             Double(pose.time),
             Text(self.people.get(pose.person)?),
@@ -126,6 +129,9 @@ impl Recorder {
     }
 
     pub fn decision(&mut self, decision: &Decision<'_>) -> Result<(), Problem> {
+        if !self.takes(decision.person) {
+            return Ok(());
+        }
         let inputs = serde_json::to_string(decision.inputs).map_err(|error| Problem::new(error.to_string()))?;
         self.decisions.push([
             Double(decision.time),
@@ -140,6 +146,9 @@ impl Recorder {
     }
 
     pub fn action(&mut self, action: &Action<'_>) -> Result<(), Problem> {
+        if !self.takes(action.person) {
+            return Ok(());
+        }
         self.actions.push([
             Text(self.people.get(action.person)?),
             Text(action.action),
@@ -154,6 +163,9 @@ impl Recorder {
     }
 
     pub fn note(&mut self, note: &Note<'_>) -> Result<(), Problem> {
+        if !self.takes(note.person) {
+            return Ok(());
+        }
         self.notes.push([
             Double(note.time),
             Text(self.people.get(note.person)?),
@@ -170,6 +182,9 @@ impl Recorder {
     }
 
     pub fn object(&mut self, object: &Object<'_>) -> Result<(), Problem> {
+        if !self.takes(u32::MAX) {
+            return Ok(());
+        }
         self.objects.push([
             Double(object.time),
             Text(object.name),

@@ -8,9 +8,9 @@ use passerby_source::{Problem, Problems};
 
 use super::inputs::{self, Recording};
 use super::{Finished, Performer, Watcher, open_saved, perform};
+use crate::Wardrobe;
 use crate::folder::{damaged, write_whole};
 use crate::staging::Staging;
-use crate::{Setting, Wardrobe};
 
 /// In the folder of a retake: every recast that it was made with, the first first.
 pub(super) const FILE: &str = "retakes.json";
@@ -29,11 +29,11 @@ pub struct Retake {
 
 impl Retake {
     pub fn open(folder: &Path, recast: Recast, threads: usize, registry: Registry) -> Result<Self, Problems> {
-        Setting::read(folder)?;
         let (recorded, recording, engine) = open_saved(folder, threads, registry)?;
         let path = folder.join(FILE);
         let mut recasts: Vec<Recast> = match path.exists() {
-            true => serde_json::from_slice(&std::fs::read(&path).unwrap_or_default()).map_err(|error| damaged(&path, error))?,
+            true => serde_json::from_slice(&std::fs::read(&path).unwrap_or_default())
+                .map_err(|error| damaged(&path, error))?,
             false => Vec::new(),
         };
         recasts.push(recast);
@@ -55,12 +55,24 @@ impl Retake {
         if self.ending.2 { recorded } else { recorded.max(self.takes.world().scene().duration) }
     }
 
-    pub fn run(mut self, out: Option<&Path>, overwrite: bool, duration: f64, watcher: Watcher) -> Result<Finished, Problems> {
+    pub fn run(
+        mut self,
+        out: Option<&Path>,
+        overwrite: bool,
+        duration: f64,
+        watcher: Watcher,
+    ) -> Result<Finished, Problems> {
         let destination = super::Destination::claim(out, overwrite)?;
         let recasts = serde_json::to_vec_pretty(&self.recasts).map_err(|error| Problem::new(error.to_string()))?;
         let staging = std::mem::take(&mut self.staging);
         let (recording, wardrobe) = (self.recording.clone(), std::mem::take(&mut self.wardrobe));
-        let summary = perform(&mut self, destination.working_folder(), duration, Some((&recording, &staging, &wardrobe)), watcher)?;
+        let summary = perform(
+            &mut self,
+            destination.working_folder(),
+            duration,
+            Some((&recording, &staging, &wardrobe)),
+            watcher,
+        )?;
         write_whole(destination.working_folder().join(FILE), &recasts)?;
         Ok(Finished { folder: destination.finish()?, summary, recorded: true })
     }
@@ -68,7 +80,10 @@ impl Retake {
     fn check(&self) -> Result<(), Problem> {
         let recorded = self.takes.recorded();
         if recorded.tick() == self.ending.0 && recorded.digest() != self.ending.1 {
-            let problem = Problem::in_file(self.folder.display(), "this release does not repeat this run exactly, so it cannot keep anyone's performance");
+            let problem = Problem::in_file(
+                self.folder.display(),
+                "this release does not repeat this run exactly, so it cannot keep anyone's performance",
+            );
             return Err(problem.hint("run its `inputs/scene.toml` again, and retake that"));
         }
         Ok(())
@@ -91,7 +106,9 @@ impl Performer for Retake {
 
     fn shares(&self) -> Vec<Option<Arc<[bool]>>> {
         let (people, last) = (self.world().scene().members().len() as u32, self.recasts.len());
-        let share = |take: usize| Some((0..people).map(|person| self.takes.take_of(person) == take).chain([take == last]).collect());
+        let share = |take: usize| {
+            Some((0..people).map(|person| self.takes.take_of(person) == take).chain([take == last]).collect())
+        };
         (0..=last).map(share).collect()
     }
 }

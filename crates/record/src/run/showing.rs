@@ -56,7 +56,10 @@ fn row(world: &World, person: u32, at: [f64; 2], showing: &Showing) -> Shown {
         span: hands.and_then(|hands| hands.span),
         target: hands.and_then(|hands| hands.target),
         object: hands.and_then(|hands| hands.object).map(name_of).unwrap_or_default(),
-        other: hands.and_then(|hands| hands.other).map_or("", |other| &world.scene().members()[other as usize].name).to_owned(),
+        other: hands
+            .and_then(|hands| hands.other)
+            .map_or("", |other| &world.scene().members()[other as usize].name)
+            .to_owned(),
         head: text(showing.head),
         speaking: showing.speaking,
         look_down: showing.look_down,

@@ -74,6 +74,7 @@ pub(crate) struct Routine {
     audience: Audience,
 }
 
+#[derive(Default)]
 pub struct Wardrobe {
     shelf: Shelf,
     /// By name, or by path for those that only a people file gives.

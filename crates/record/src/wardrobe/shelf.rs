@@ -12,6 +12,7 @@ use crate::run::is_plain;
 const ATTACHED: &str = "attached";
 
 /// Files by their paths from one folder. Each is read once.
+#[derive(Default)]
 pub(super) struct Shelf {
     folder: PathBuf,
     assets: IndexMap<(String, Option<String>), Asset>,

@@ -29,11 +29,12 @@ enum Look {
     Counter,
     Stage,
     Vehicle,
+    Event,
     Block,
 }
 
 /// A kind looks like the nearest of these in its lineage.
-const LOOKS: [(&str, Look); 13] = [
+const LOOKS: [(&str, Look); 14] = [
     ("bag", Look::Bag),
     ("ticket", Look::Ticket),
     ("drink", Look::Drink),
@@ -47,6 +48,7 @@ const LOOKS: [(&str, Look); 13] = [
     ("seller", Look::Counter),
     ("stage", Look::Stage),
     ("vehicle", Look::Vehicle),
+    ("event", Look::Event),
 ];
 
 #[derive(Clone, Debug)]
@@ -160,6 +162,7 @@ impl Form {
                 block([0.0; 2], [x - 0.6, y + 0.01], [1.3, 2.2], GLASS);
                 block([0.0; 2], [x + 0.01, y + 0.01], [0.7, 1.0], paint);
             }
+            Look::Event => solid.cylinder(Vec3::ZERO, 0.4, 0.01, Colour(0xe8703a)),
             Look::Block => block([0.0; 2], [x, y], [0.0, self.grasp.z.max(0.1)], paint),
         }
         solid

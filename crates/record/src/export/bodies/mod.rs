@@ -67,9 +67,8 @@ impl<'a> Production<'a> {
         let Staging { kinds, casting } = Staging::read(dir)?;
         let whole = |path: &PathBuf| std::path::absolute(path).unwrap_or_default().to_string_lossy().into_owned();
         let casting = Casting { bodies: dressing.bodies.as_ref().map(whole).or(casting.bodies), ..casting };
-        let names = [|it| &it.name, |it| &it.crowd]
-            .map(|of: fn(&crate::PersonInfo) -> &String| setting.people.iter().map(|it| of(it).as_str()).collect());
-        let wardrobe = Wardrobe::load(&dir.join(crate::run::INPUTS), &casting, &Some(names))?;
+        let names = setting.people.iter().map(|person| (person.name.as_str(), person.crowd.as_str())).unzip();
+        let wardrobe = Wardrobe::load(&dir.join(crate::run::INPUTS), &casting, &Some(<[Vec<&str>; 2]>::from(names)))?;
         let stand_in =
             dressing.character.as_ref().map(|path| Character::from_asset(&Asset::open(path, None)?)).transpose()?;
         let site = Site::new(setting);

@@ -41,7 +41,9 @@ impl Take {
         self.effects = self.world.overheard.take().unwrap_or_default();
         // A body does what its mind has just told it, and those who walk with it go by that.
         let kept = self.world.state.walkers.iter_mut().filter(|walker| !self.acts[walker.person as usize]);
-        for (walker, recorded) in kept.filter_map(|walker| before?.walker(walker.person).map(|recorded| (walker, recorded))) {
+        for (walker, recorded) in
+            kept.filter_map(|walker| before?.walker(walker.person).map(|recorded| (walker, recorded)))
+        {
             (walker.body, walker.activity) = (recorded.body, recorded.activity);
         }
     }
@@ -52,15 +54,20 @@ impl Take {
 
     /// Those who are kept take up the room in events that they did before, and no other.
     fn take_parts(&mut self, before: &Take) {
-        let recorded = before.world.state.live.iter().filter_map(|&event| Some((event, Numbers(before, self).event(event)?)));
+        let recorded =
+            before.world.state.live.iter().filter_map(|&event| Some((event, Numbers(before, self).event(event)?)));
         let (recorded, state): (Vec<_>, _) = (recorded.collect(), &mut self.world.state);
         for &event in &state.live {
-            for person in state.events[event as usize].participants.extract_if(.., |person| !self.acts[*person as usize]) {
+            for person in
+                state.events[event as usize].participants.extract_if(.., |person| !self.acts[*person as usize])
+            {
                 state.memories[person as usize].attending = None;
             }
         }
         for (theirs, ours) in recorded.into_iter().filter(|pair| state.live.contains(&pair.1)) {
-            for &person in before.world.state.events[theirs as usize].participants.iter().filter(|&&it| !self.acts[it as usize]) {
+            for &person in
+                before.world.state.events[theirs as usize].participants.iter().filter(|&&it| !self.acts[it as usize])
+            {
                 let mut attending = before.world.state.memories[person as usize].attending;
                 attending.iter_mut().for_each(|attending| attending.event = ours);
                 state.memories[person as usize].attending = attending;

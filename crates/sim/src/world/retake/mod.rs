@@ -53,7 +53,10 @@ impl Retake {
             instructions.iter().try_for_each(|(tick, text)| world.instruct_at(*tick, text))?;
             let mut acts = vec![recast.is_none(); scene.members().len()];
             if let Some((recast, before)) = recast.zip(takes.last()) {
-                recast.people.iter().try_for_each(|name| scene.person(name).map(|person| acts[person as usize] = true))?;
+                recast
+                    .people
+                    .iter()
+                    .try_for_each(|name| scene.person(name).map(|person| acts[person as usize] = true))?;
                 world.state.traits.clone_from(&before.world.state.traits);
                 recast.traits.iter().try_for_each(|assignment| world.change_trait(assignment, &acts))?;
                 recast.instructions.iter().try_for_each(|text| world.instruct_only(text, &acts))?;
@@ -96,7 +99,8 @@ impl Retake {
 impl World {
     fn change_trait(&mut self, assignment: &str, of: &[bool]) -> Result<(), Problem> {
         let traits = &self.scene.library.traits;
-        let (name, text) = assignment.split_once('=').ok_or_else(|| Problem::new(format!("`{assignment}` is not NAME=VALUE")))?;
+        let (name, text) =
+            assignment.split_once('=').ok_or_else(|| Problem::new(format!("`{assignment}` is not NAME=VALUE")))?;
         let (name, text) = (name.trim(), text.trim().trim_matches(['"', '\'']));
         let index = find(name, "trait", traits.all.keys().map(String::as_str))?;
         let value = if traits.all[index].is_name() {
@@ -107,7 +111,8 @@ impl World {
             }
             value
         } else {
-            let number = text.parse().map_err(|_| Problem::new(format!("`{name}` must be a number, but is `{text}`")))?;
+            let number =
+                text.parse().map_err(|_| Problem::new(format!("`{name}` must be a number, but is `{text}`")))?;
             within(number, name, traits.all[index].range)?
         };
         for (own, _) in self.state.traits.chunks_mut(traits.all.len()).zip(of).filter(|person| *person.1) {

@@ -56,9 +56,11 @@ impl Numbers<'_> {
     pub fn effect(self, effect: Effect) -> Option<Effect> {
         let (event, object) = (|number| self.event(number), |number| self.object(number));
         Some(match effect {
-            Effect::Signal(signal) => {
-                Effect::Signal(Signal { event: optional(signal.event, event)?, object: optional(signal.object, object)?, ..signal })
-            }
+            Effect::Signal(signal) => Effect::Signal(Signal {
+                event: optional(signal.event, event)?,
+                object: optional(signal.object, object)?,
+                ..signal
+            }),
             Effect::Request(request) => Effect::Request(Request { owner: self.value(request.owner)?, ..request }),
             Effect::Mark { event, mark } => Effect::Mark { event: self.event(event)?, mark },
             Effect::Start { kind, site, parent } => {
@@ -66,13 +68,19 @@ impl Numbers<'_> {
                 Effect::Start { kind, site, parent: optional(parent, event)? }
             }
             Effect::Handle(handling) => Effect::Handle(match handling {
-                Handling::Set { owner, variable, value, adds } => Handling::Set { owner: self.value(owner)?, variable, value, adds },
+                Handling::Set { owner, variable, value, adds } => {
+                    Handling::Set { owner: self.value(owner)?, variable, value, adds }
+                }
                 Handling::Pass { object, from, to } => Handling::Pass { object: self.object(object)?, from, to },
-                Handling::Hand { on } => Handling::Hand { on: on.and_then(|(held, firm)| Some((self.object(held)?, firm))) },
+                Handling::Hand { on } => {
+                    Handling::Hand { on: on.and_then(|(held, firm)| Some((self.object(held)?, firm))) }
+                }
                 Handling::Chose { object, number } => Handling::Chose { object: self.object(object)?, number },
                 Handling::Make { .. } | Handling::Rest { .. } | Handling::Depart { .. } => handling,
             }),
-            Effect::Release { .. } | Effect::Ended { .. } | Effect::Intend(_) | Effect::Meet { .. } | Effect::Leave => effect,
+            Effect::Release { .. } | Effect::Ended { .. } | Effect::Intend(_) | Effect::Meet { .. } | Effect::Leave => {
+                effect
+            }
             _ => return None,
         })
     }
