@@ -129,7 +129,7 @@ pub enum NoteKind {
         believed: Symbol,
         truth: Symbol,
     },
-    /// They stepped to the same side as `other` again, having read them as doing `believed`.
+    /// They stepped to the same side as `other`, having read them as doing `believed`.
     Danced {
         other: u32,
         believed: &'static str,

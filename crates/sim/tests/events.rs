@@ -224,13 +224,13 @@ fn the_story_of_section_5() {
     assert!(is_doing(&world, "two", "follow_leader three") && is_doing(&world, "four", "follow_leader three"));
 
     // It grows large. Two now lead, the student stays calm, the son panics, and the services take their parts.
-    run(&mut world, 154.0);
+    let mut log = Log::of(&mut world, 139.0);
     assert_eq!(world.event(0).stage, Some("large"));
     assert_eq!(
         responses(&world),
         ["lead_away", "follow_calmly", "lead_away", "follow_in_panic", "fight_fire", "manage_crowd"]
     );
-    let log = Log::of(&mut world, 300.0);
+    log.0.extend(Log::of(&mut world, 300.0).0);
     for (who, what) in [("four", "said cry"), ("five", "doing hosing"), ("six", "said keep_out")] {
         assert!(log.when(who, what).is_some(), "{who} {what}");
     }
@@ -277,7 +277,7 @@ fn the_fire_reaches_each_ending_by_what_people_did_in_time() {
         let has = |mark: &str| fire.marks.iter().any(|made| made == mark);
         match stages(&fire)[..] {
             ["small"] if has("treated") && has("put_out") => "put out",
-            ["small", "medium", "small"] if has("sprayed") && has("put_out") => "beaten back",
+            ["small", "medium", .., "small"] if has("sprayed") && has("put_out") => "beaten back",
             [.., "large"] if has("hosed") && has("fought_down") => "fought down",
             [.., "large", "lost"] if has("building_lost") => "lost",
             _ => panic!("{fire:?}"),

@@ -113,7 +113,7 @@ fn note(world: &World, entry: &NoteEntry, recorder: &mut Recorder) -> Result<(),
         Kind::Danced { other, believed, truth } => {
             phrase = match believed == truth {
                 true => format!("saw them step {truth}, and counted on them to change"),
-                false => format!("took their way of avoiding to be “{believed}”, and it was “{truth}”"),
+                false => format!("had taken their way of avoiding to be “{believed}”, and it was “{truth}”"),
             };
             (NoteKind::Danced, "", phrase.as_str(), Some(other))
         }

@@ -130,9 +130,18 @@ impl<'a> Teller<'a> {
             let kind = if phase == Phase::Perceive { EntryKind::Perception } else { EntryKind::Note };
             entries.push((phase, plain(note.time, kind, wording::note(note, None))));
         }
+        let mut told = foldhash::HashMap::default();
         for Streak { first, last, mut repeats } in streaks(history) {
             let mut entry = self.decision(first, EntryKind::Decision);
             let mut again = None;
+            // The same choice as just before needs no bars again, though something has happened between.
+            let before = told.insert((&first.behaviour, &first.network, &first.node), last);
+            if focus.is_none()
+                && before
+                    .is_some_and(|before| before.choice == first.choice && first.time - before.time <= REPEAT_SECONDS)
+            {
+                entry.reasoning = None;
+            }
             match focus {
                 Some(focus) if last.time <= focus => entry.reasoning = None,
                 Some(_) if repeats > 0 && last.inputs != first.inputs => {

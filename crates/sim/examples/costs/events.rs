@@ -16,7 +16,7 @@ const SIDE: f64 = 316.0;
 /// Each of its events changes stage every 5 to 15 s, polls a condition, and asks only firefighters to respond.
 const LEAK: &str = r#"
 [event.leak]
-type = "work"
+type = "emergency"
 befalls = "place"
 expires = inf
 stage.dripping = { level = 0.4, radius = 10, boards = "enclosing" }

@@ -35,8 +35,7 @@ const KEEPING: f32 = 0.3;
 const RULED_OUT: f32 = -10.0;
 /// Metres by which a course is misjudged at most, for each chance in one of getting a cue wrong.
 const MISJUDGED: f32 = 4.0;
-/// Stepping to the same side as each other in this many decisions running, with at most so many in view, is a dance.
-const DANCE: u8 = 1;
+/// Stepping to the same side as each other is a dance if at most so many are in view.
 const FEW: u32 = 3;
 
 /// Someone who has to decide, and what they saw.
@@ -286,8 +285,13 @@ impl Deliberations {
             let mirrors = is_opposed
                 && other.avoiding.dodge.other == walker.person
                 && walker.avoiding.dodge.other == other.person
-                && strategy.side().is_some_and(|side| other.avoiding.strategy.side() == Some(side.opposite()));
+                && walker
+                    .avoiding
+                    .strategy
+                    .side()
+                    .is_some_and(|side| other.avoiding.strategy.side() == Some(side.opposite()));
             let mirrored = if mirrors { walker.avoiding.mirrored.saturating_add(1) } else { 0 };
+            let believed = walker.avoiding.reading;
             let begins_stop = strategy.stops() && !walker.avoiding.strategy.stops();
             walker.avoiding = Avoiding {
                 dodge: Dodge { other: chosen.obstacle.id, side, pace: pace(strategy, chosen.they_pass_first) },
@@ -296,12 +300,13 @@ impl Deliberations {
                 decided: now,
                 stopped: if begins_stop { now } else { walker.avoiding.stopped },
                 mirrored,
+                reading: chosen.reading,
             };
             self.tally.strategies[strategy as usize] += 1;
             // In a crowd people step every way, and nobody would call it a dance.
-            let dances = mirrored == DANCE && pending.sectors.people.iter().sum::<u32>() <= FEW;
+            let dances = mirrored == 1 && pending.sectors.people.iter().sum::<u32>() <= FEW;
             if watched.is_some() && dances {
-                let [believed, truth] = [chosen.reading, truth].map(|state| OTHERS_STRATEGIES[usize::from(state)]);
+                let [believed, truth] = [believed, truth].map(|state| OTHERS_STRATEGIES[usize::from(state)]);
                 let kind = NoteKind::Danced { other: other.person, believed, truth };
                 self.journal.notes.push(NoteEntry { tick: now, person: walker.person, spot: walker.spot(), kind });
             }

@@ -90,6 +90,8 @@ pub(crate) struct Avoiding {
     stopped: Tick,
     /// How many decisions running have taken them to the same side as their obstacle.
     mirrored: u8,
+    /// What they took their obstacle to be doing, as a state of `read_avoidance`.
+    reading: u8,
 }
 
 impl Avoiding {
@@ -100,6 +102,7 @@ impl Avoiding {
         decided: 0,
         stopped: 0,
         mirrored: 0,
+        reading: 0,
     };
 
     pub fn is_dodging(&self) -> bool {

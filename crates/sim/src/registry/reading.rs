@@ -12,8 +12,9 @@ use crate::world::{Bond, Focus, SIGHT_RANGE, Walker};
 
 /// Ticks for which a mistake lasts, so that looking twice does not mend it.
 const MISTAKE: Tick = 8;
-// The cosines of the angles within which someone looks at, faces and heads for something: 20°, 35° and 14°.
-const LOOKING: f32 = 0.94;
+/// Metres by which a gaze may miss someone and still be on them.
+const LOOKING: f32 = 0.6;
+// The cosines of the angles within which someone faces and heads for something: 35° and 14°.
 const FACING: f32 = 0.82;
 const HEADING: f32 = 0.97;
 /// Metres a second under which someone has stopped, and under which they dawdle.
@@ -30,7 +31,7 @@ type Sign = fn(&View, &Walker, Vec2) -> bool;
 
 /// Each is given the other, and the unit vector from them to whoever is looking.
 const SIGNS: [(&str, Sign); 12] = [
-    ("looks_at_me", |_, other, to_me| other.gaze.dot(to_me) > LOOKING),
+    ("looks_at_me", |view, other, _| looks_at_me(view, other)),
     ("faces_me", |_, other, to_me| other.facing.dot(to_me) > FACING),
     ("heads_for_me", |_, other, to_me| course(other).dot(to_me) > HEADING),
     ("turns_to_me", |_, other, to_me| {
@@ -59,8 +60,7 @@ pub(super) fn register(registry: &mut Registry) {
     }
     registry.add_cue("signs_to_me", &[Person, Name], Bool, |view, given| {
         let (gesture, other) = (Some(given[1].name()?), view.index.walker(view.state, given[0].person()?)?);
-        let to_me =
-            view.read(given[0], const { hash("signs_to_me") }, |other, to_me| other.gaze.dot(to_me) > LOOKING)?;
+        let to_me = view.read(given[0], const { hash("signs_to_me") }, |other, _| looks_at_me(view, other))?;
         // One can miss a gesture, or take one for oneself that was not meant so, but not see one that is not made.
         Some((to_me.is_true() && other.body.gesture == gesture).into())
     });
@@ -131,6 +131,12 @@ impl View<'_> {
 /// From 0 to π.
 fn angle(a: Vec2, b: Vec2) -> f32 {
     libm::atan2f(a.perp_dot(b).abs(), a.dot(b))
+}
+
+fn looks_at_me(view: &View, other: &Walker) -> bool {
+    view.walker
+        .map(|me| me.motion.at - other.motion.at)
+        .is_some_and(|to_me| other.gaze.dot(to_me) > 0.0 && other.gaze.perp_dot(to_me).abs() < LOOKING)
 }
 
 /// The way that someone is moving, or zero.

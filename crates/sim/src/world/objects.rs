@@ -176,6 +176,7 @@ impl World {
                     Value::Name(name) => *held = name.0 as f32,
                     _ => {}
                 }
+                self.note_whether_on_call(person);
             }
             (Value::Object(object), Some(state)) => {
                 let (state, now) = (state as u32, self.state.tick);

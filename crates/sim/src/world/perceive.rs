@@ -170,6 +170,11 @@ impl World {
             let all = [Value::Person(person), about[0], about[1], about[2]];
             let given = if signal.is_some() { &all[..] } else { &all[..1] };
             let (urgency, expires) = (urgency.number().unwrap_or(0.0) as f32, now.saturating_add(role.expires));
+            // What is quiet escapes someone who is doing something more urgent.
+            let busy = || self.state.agendas[person as usize].most_urgent_action().map_or(0.0, |action| action.0);
+            if signal.is_some_and(|signal| signal.sense.is_quiet()) && busy() > urgency {
+                continue;
+            }
             let proposal = Proposal { machine: role.machine, given, topic, urgency, expires, turn: Turn::Incumbent };
             self.state.agendas[person as usize].propose(&scene.library.repertoire, proposal, now);
             self.index.awake.extend(self.index.row(person).map(|row| row as u32));

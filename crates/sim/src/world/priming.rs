@@ -36,9 +36,9 @@ impl World {
         self.state.people[person as usize].primed.map(|identity| self.text(identity))
     }
 
-    /// Whether being told of an event could prime them.
-    pub(super) fn may_be_primed_by_event(&self, person: u32, category: Symbol) -> bool {
-        self.priming(person, |occasion| *occasion == Occasion::ToldOf(category)).is_some()
+    pub(super) fn note_whether_on_call(&mut self, person: u32) {
+        self.state.people[person as usize].on_call =
+            self.priming(person, |occasion| matches!(occasion, Occasion::ToldOf(_))).is_some();
     }
 
     fn first_held(&self, person: u32, identities: &[Symbol]) -> Option<Symbol> {
@@ -77,17 +77,20 @@ impl World {
     }
 
     pub(super) fn prime_by_event(&mut self, person: u32, category: Symbol) {
-        self.prime(
-            person,
-            self.priming(person, |occasion| *occasion == Occasion::ToldOf(category)),
-            Primer::Event(category),
-        );
+        if self.state.people[person as usize].on_call {
+            self.prime(
+                person,
+                self.priming(person, |occasion| *occasion == Occasion::ToldOf(category)),
+                Primer::Event(category),
+            );
+        }
     }
 
     pub(super) fn prime_by_places(&mut self) {
         let (scene, now) = (Arc::clone(&self.scene), self.state.tick);
         for position in 0..self.state.newcomers.len() {
             let person = self.state.newcomers[position];
+            self.note_whether_on_call(person);
             self.prime(person, scene.cast.images(person).find_map(|image| image.primed), Primer::Scene);
         }
         for row in (0..self.state.walkers.len()).take_while(|_| !scene.priming_places.is_empty()) {

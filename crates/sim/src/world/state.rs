@@ -97,6 +97,8 @@ pub(crate) struct Person {
     pub primed: Option<Symbol>,
     /// Whether they have left their group.
     pub apart: bool,
+    /// Whether being told of some type of event would prime them, as it was on entering or when a trait was last set.
+    pub on_call: bool,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]

@@ -127,6 +127,11 @@ fn walk_rows<S: Simd>(simd: S, context: Context, first_row: usize, moved: &mut [
             }
         }
 
+        // Nobody is pushed on to closed ground. A shorter step never breaks the guard's guarantee.
+        if !index.routing.no_hazard_between(before.spot(), walker.motion.at) {
+            (walker.motion.at, walker.motion.velocity) = (before.motion.at, Vec2::ZERO);
+        }
+
         if let Course::Place { place, .. } = walker.body.course
             && let place = &scene.places()[place as usize]
             && place.level == walker.surface

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::News;
 use super::attention::Call;
 use crate::World;
-use crate::library::Occasion;
+
 use crate::scene::Board;
 
 /// Ticks between looks at who subscribes, and at who has come within an event's radius.
@@ -24,6 +24,7 @@ pub(crate) struct Posts {
     subscribers: Option<Vec<u32>>,
     /// All that any of them is primed as, and perhaps more.
     pub primings: Vec<Option<Symbol>>,
+    any_on_call: bool,
 }
 
 impl World {
@@ -68,13 +69,14 @@ impl World {
             self.state.walkers.iter().filter(|walker| self.subscribes(walker.person, walker.spot(), board));
         let mut subscribers: Vec<u32> = subscribing.map(|walker| walker.person).collect();
         subscribers.sort_unstable();
-        let mut primings = Vec::new();
-        for primed in subscribers.iter().map(|&person| self.state.people[person as usize].primed) {
-            primings.extend((!primings.contains(&primed)).then_some(primed));
+        let (mut primings, mut any_on_call) = (Vec::new(), false);
+        for record in subscribers.iter().map(|&person| &self.state.people[person as usize]) {
+            primings.extend((!primings.contains(&record.primed)).then_some(record.primed));
+            any_on_call |= record.on_call;
         }
         let posts = &mut self.state.posts[number as usize];
         let new = posts.subscribers.as_ref().map_or(Vec::new(), |known| newcomers(&subscribers, known));
-        (posts.subscribers, posts.primings) = (Some(subscribers), primings);
+        (posts.subscribers, posts.primings, posts.any_on_call) = (Some(subscribers), primings, any_on_call);
         for position in 0..if new.is_empty() { 0 } else { posts.events.len() } {
             let event = self.state.posts[number as usize].events[position];
             if self.state.events[event as usize].news == News::None && self.may_concern(event, number) {
@@ -85,13 +87,9 @@ impl World {
 
     /// Whether the event has a response for any of a board's subscribers, or may prime one for it.
     fn may_concern(&self, event: u32, board: u32) -> bool {
-        let (scene, event) = (&*self.scene, &self.state.events[event as usize]);
-        let may_prime =
-            |category| scene.library.identities.primings.iter().any(|priming| priming.on == Occasion::ToldOf(category));
-        event.stage(scene).filter(|stage| stage.concerns_anyone()).is_some_and(|stage| {
-            self.state.posts[board as usize].primings.iter().any(|&primed| stage.cell(primed).is_some())
-                || event.kind(scene).category.is_some_and(may_prime)
-        })
+        let (posts, stage) = (&self.state.posts[board as usize], self.state.events[event as usize].stage(&self.scene));
+        stage
+            .is_some_and(|stage| posts.any_on_call || posts.primings.iter().any(|&primed| stage.cell(primed).is_some()))
     }
 
     /// Tells those who have come within its radius and, if it has news, all its subscribers. The nearest hear first.
@@ -106,8 +104,8 @@ impl World {
             .filter(|_| event.radius > 0.0)
             .map(|(_, walker)| walker.person);
         let is_concerned = |&person: &u32| {
-            stage.cell(self.state.people[person as usize].primed).is_some()
-                || event.kind(&scene).category.is_some_and(|category| self.may_be_primed_by_event(person, category))
+            let record = &self.state.people[person as usize];
+            record.on_call || stage.cell(record.primed).is_some()
         };
         let mut nearby: Vec<u32> = within.filter(is_concerned).collect();
         nearby.sort_unstable();
@@ -116,7 +114,12 @@ impl World {
         let mut calls: Vec<(u32, Option<u32>)> = Vec::new();
         for &board in event.boards.iter().filter(|&&board| news != News::None && self.may_concern(number, board)) {
             calls.extend(
-                self.state.posts[board as usize].subscribers.iter().flatten().map(|&person| (person, Some(board))),
+                self.state.posts[board as usize]
+                    .subscribers
+                    .iter()
+                    .flatten()
+                    .filter(|person| is_concerned(person))
+                    .map(|&person| (person, Some(board))),
             );
         }
         calls.extend(fresh.into_iter().map(|person| (person, None)));
