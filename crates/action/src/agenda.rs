@@ -53,6 +53,16 @@ struct Goal {
     is_new: bool,
 }
 
+/// How one goal stands, for whoever inspects a mind.
+#[derive(Clone, Copy, Debug)]
+pub struct Standing {
+    pub machine: MachineId,
+    pub topic: Value,
+    pub urgency: f32,
+    pub set_aside: bool,
+    pub activity: Option<Symbol>,
+}
+
 /// Goals run together where they need different parts of the body. Otherwise the more urgent one runs, a tie goes to
 /// the one that is already running, and the other is suspended until the body is free again or it expires.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -113,6 +123,17 @@ impl Agenda {
     pub fn most_urgent_action(&self) -> Option<(f32, MachineId)> {
         let acting = self.goals.iter().filter(|goal| !goal.cancelled && (goal.holds != Channels::NONE || goal.is_new));
         acting.map(|goal| (goal.urgency, goal.frame.machine)).max_by(|a, b| a.0.total_cmp(&b.0))
+    }
+
+    /// The most urgent first, as of the last [`run`](Self::run).
+    pub fn standings(&self, repertoire: &Repertoire) -> impl Iterator<Item = Standing> {
+        self.goals.iter().map(|&Goal { ref frame, topic, urgency, set_aside, .. }| Standing {
+            machine: frame.machine,
+            topic,
+            urgency,
+            set_aside,
+            activity: frame.activity(repertoire),
+        })
     }
 
     /// The position of the state that the first goal is in.

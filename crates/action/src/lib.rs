@@ -13,7 +13,7 @@ mod manner;
 mod value;
 mod vocabulary;
 
-pub use agenda::{Agenda, Proposal, Turn};
+pub use agenda::{Agenda, Proposal, Standing, Turn};
 pub use compile::{Compiler, ConsultCall, Consults, Scope};
 pub use machine::{
     Deed, Host, Machine, MachineId, Outcome, Parameter, PrimitiveRun, Progress, Reason, Repertoire, Report, Signature,

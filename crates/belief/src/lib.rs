@@ -50,7 +50,7 @@ pub use builder::{Builder, MAX_DECISIONS, MAX_ENTRIES, MAX_NODES, MAX_PARENTS, M
 pub use case::Case;
 pub use cases::Cases;
 pub use compile::{Input, MAX_WORK, Output, Program};
-pub use diagram::format_utility;
+pub use diagram::{StateBar, format_utility};
 pub use expect::Expectation;
 pub use formats::{Format, network_schema};
 pub use learn::{Fit, FitOptions, Learner};

@@ -22,6 +22,7 @@ mod drawing;
 mod floor;
 mod formats;
 mod items;
+mod layers;
 mod links;
 mod mapping;
 pub mod picture;

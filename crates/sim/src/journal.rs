@@ -30,6 +30,8 @@ pub struct DecisionEntry {
     pub(crate) choice: Option<usize>,
     /// The right answer, for a reading that can be judged.
     pub(crate) truth: Option<usize>,
+    /// Who was read.
+    pub about: Option<u32>,
     pub(crate) inputs: Range<usize>,
 }
 

@@ -1,9 +1,11 @@
 //! Pictures of a network's beliefs, as text and as SVG.
 
+mod board;
 mod layout;
 mod svg;
 mod text;
 
+pub use board::StateBar;
 pub(crate) use layout::layered;
 
 /// An expected utility in a few digits.

@@ -125,6 +125,7 @@ impl Asker {
             question: self.number,
             choice: Some(usize::from(choices[lane])),
             truth: None,
+            about: None,
             inputs: 0..0,
         };
         journal.decide(entry, (0..self.question(scene).program.input_slots()).map(|slot| self.batch.input(slot)[lane]));

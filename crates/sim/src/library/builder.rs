@@ -33,7 +33,8 @@ pub(super) struct Builder<'a> {
 impl Role {
     pub(super) fn unconditional(behaviour: usize, goal: String, machine: MachineId) -> Self {
         let (when, urgency) = (Expression::constant(Value::Bool(true)), Expression::constant(IDLING.into()));
-        Self { behaviour, goal, machine, start: Start::Entering, when, urgency, expires: NEVER, again_after: NEVER }
+        let (start, condition) = (Start::Entering, String::new());
+        Self { behaviour, goal, machine, start, condition, when, urgency, expires: NEVER, again_after: NEVER }
     }
 }
 
@@ -58,6 +59,7 @@ impl Builder<'_> {
             goal: file.goal.clone().unwrap_or_else(|| name.get_ref().clone()),
             start: if notices.is_empty() { Start::Entering } else { Start::Notices(notices) },
             when: file.when.as_ref().map_or(Expression::constant(Value::Bool(true)), |code| typed(code, Type::Bool)),
+            condition: file.when.as_ref().map_or("", Code::text).to_owned(),
             urgency: typed(&file.urgency, Type::Number),
             expires: self.duration(parsed, &file.expires).unwrap_or(ticks(USUAL_EXPIRY)),
             again_after: self.duration(parsed, &file.again_after).unwrap_or(NEVER),

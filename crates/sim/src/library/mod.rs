@@ -52,6 +52,8 @@ pub(crate) struct Role {
     pub machine: MachineId,
     pub start: Start,
     pub when: Expression,
+    /// `when`, as it was written.
+    pub condition: String,
     pub urgency: Expression,
     pub expires: Tick,
     pub again_after: Tick,

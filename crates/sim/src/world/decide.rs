@@ -132,6 +132,7 @@ impl Buffers {
 
 impl World {
     pub(super) fn decide(&mut self) {
+        self.follow_host();
         let (scene, now) = (Arc::clone(&self.scene), self.state.tick);
         self.index.awake.sort_unstable();
         self.index.awake.dedup();
@@ -333,6 +334,7 @@ impl Desk {
                         question: number as u32,
                         choice,
                         truth,
+                        about,
                         inputs: 0..0,
                     };
                     journal.decide(entry, (0..question.program.input_slots()).map(|slot| batch.input(slot)[lane]));

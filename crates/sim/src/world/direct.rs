@@ -22,7 +22,7 @@ const RETRIES: (u8, Tick) = (5, 20);
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Directing {
     /// Those given during the run, each with its tick. They are compiled again when a world is loaded.
-    instructions: Vec<(Tick, String)>,
+    pub instructions: Vec<(Tick, String)>,
     /// For each order of the script.
     accounts: Vec<Account>,
     /// The latest last.

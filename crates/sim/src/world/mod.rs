@@ -12,6 +12,8 @@ mod enter;
 mod events;
 mod footprints;
 mod goals;
+mod inputs;
+mod inspect;
 mod inventory;
 mod lifts;
 mod objects;
@@ -23,13 +25,16 @@ mod publish;
 mod queueing;
 mod readings;
 mod recognition;
+mod refusals;
 mod report;
 mod retake;
+mod revise;
 mod routing;
 mod snapshot;
 mod starts;
 mod state;
 mod steer;
+mod takeover;
 mod walk;
 mod words;
 mod workers;
@@ -51,6 +56,8 @@ pub(crate) use self::enter::unit;
 pub(crate) use self::events::{Event, Site};
 pub use self::events::{EventState, EventSummary, StageSummary};
 pub use self::footprints::Footprint;
+pub use self::inputs::Input;
+pub use self::inspect::{Goal, Recollection, Sight};
 pub use self::inventory::ObjectState;
 pub(crate) use self::objects::{Destination, Handling, Object};
 pub(crate) use self::offers::{RESTING, Request, lay_out};
@@ -59,9 +66,11 @@ pub(crate) use self::perceive::SIGHT_RANGE;
 pub(crate) use self::publish::Index;
 pub use self::readings::Accuracy;
 pub(crate) use self::readings::Score;
+pub use self::refusals::{Refusal, Unstarted};
 pub use self::report::{Location, Stuck, Summary};
 pub use self::retake::{Recast, Retake};
 pub(crate) use self::state::{HeldPlace, Intent, Memory, Sense, Sighting, Signal, Slot, State, Tally};
+pub use self::takeover::Steering;
 pub use self::words::DecisionWords;
 use self::workers::Workers;
 use crate::{Journal, NoteEntry, NoteKind, Scene};
@@ -109,6 +118,8 @@ pub struct World {
     timings: [Duration; PHASES.len()],
     /// While a retake listens, the effects that have been applied.
     overheard: Option<Vec<(u32, Effect)>>,
+    /// Kept once a host has asked for them.
+    refusals: Option<Vec<Refusal>>,
     // Buffers, kept so that a tick need not allocate them.
     moved: Vec<Walker>,
     requests: Vec<Request>,
@@ -143,6 +154,7 @@ impl World {
             moved: std::mem::take(&mut state.walkers),
             overheard: None,
             requests: Vec::new(),
+            refusals: None,
             entered: Default::default(),
             deciding: decide::Buffers::new(&scene, workers.parts()),
             perceiving: perceive::Buffers::default(),

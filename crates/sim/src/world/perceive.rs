@@ -146,7 +146,7 @@ impl World {
                 && !self.state.agendas[person as usize].has(role.machine, topic)
         }));
         if candidates.is_empty() {
-            return;
+            return self.note_refusals(role, topic, noticers, candidates);
         }
 
         let purpose = u64::from(role.machine) << 8;
@@ -159,6 +159,7 @@ impl World {
             )
             .iter();
         candidates.retain(|_| suits.next().is_some_and(|suits| suits.is_true()));
+        self.note_refusals(role, topic, noticers, candidates);
         urgencies.clear();
         urgencies.extend(role.urgency.column(
             candidates.len(),

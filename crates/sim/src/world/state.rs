@@ -65,6 +65,8 @@ pub(crate) struct State {
     pub next_boarding: Vec<f64>,
     pub congestion: Congestion,
     pub tally: Tally,
+    #[serde(default)]
+    pub hosting: super::inputs::Hosting,
 }
 
 impl State {
