@@ -35,8 +35,8 @@ const KEEPING: f32 = 0.3;
 const RULED_OUT: f32 = -10.0;
 /// Metres by which a course is misjudged at most, for each chance in one of getting a cue wrong.
 const MISJUDGED: f32 = 4.0;
-/// Stepping to the same side as each other is a dance if at most so many are in view.
-const FEW: u32 = 3;
+/// With more than this many in view, people step every way and nobody checks their stride for it.
+const FEW: u32 = 2;
 
 /// Someone who has to decide, and what they saw.
 struct Pending {
@@ -292,10 +292,19 @@ impl Deliberations {
                     .side()
                     .is_some_and(|side| other.avoiding.strategy.side() == Some(side.opposite()));
             let mirrored = if mirrors { walker.avoiding.mirrored.saturating_add(1) } else { 0 };
+            let wary = is_opposed
+                && other.striding
+                && strategy.side().is_some()
+                && pending.sectors.people.iter().sum::<u32>() <= FEW;
             let believed = walker.avoiding.reading;
             let begins_stop = strategy.stops() && !walker.avoiding.strategy.stops();
             walker.avoiding = Avoiding {
-                dodge: Dodge { other: chosen.obstacle.id, side, pace: pace(strategy, chosen.they_pass_first) },
+                dodge: Dodge {
+                    other: chosen.obstacle.id,
+                    side,
+                    pace: if wary && mirrors { SHUFFLING } else { pace(strategy, chosen.they_pass_first) },
+                },
+                wary,
                 strategy,
                 prompted_by: pending.first.0.id,
                 decided: now,
@@ -304,8 +313,7 @@ impl Deliberations {
                 reading: chosen.reading,
             };
             self.tally.strategies[strategy as usize] += 1;
-            // In a crowd people step every way, and nobody would call it a dance.
-            let dances = mirrored == 1 && pending.sectors.people.iter().sum::<u32>() <= FEW;
+            let dances = wary && mirrored == 1;
             if watched.is_some() && dances {
                 let [believed, truth] = [believed, truth].map(|state| OTHERS_STRATEGIES[usize::from(state)]);
                 let kind = NoteKind::Danced { other: other.person, believed, truth };

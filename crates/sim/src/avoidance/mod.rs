@@ -90,6 +90,8 @@ pub(crate) struct Avoiding {
     stopped: Tick,
     /// How many decisions running have taken them to the same side as their obstacle.
     mirrored: u8,
+    /// Whether they are stepping round someone who comes at them in the open, and so watch them closely.
+    wary: bool,
     /// What they took their obstacle to be doing, as a state of `read_avoidance`.
     reading: u8,
 }
@@ -102,6 +104,7 @@ impl Avoiding {
         decided: 0,
         stopped: 0,
         mirrored: 0,
+        wary: false,
         reading: 0,
     };
 
@@ -128,6 +131,7 @@ impl Avoiding {
             return false;
         }
         let worst = around.neighbour(threat.index).id;
-        age >= if worst == self.prompted_by || worst == self.dodge.other { LONGEST_HOLD } else { SHORTEST_HOLD }
+        let is_known = worst == self.prompted_by || worst == self.dodge.other;
+        age >= if is_known && !self.wary { LONGEST_HOLD } else { SHORTEST_HOLD }
     }
 }

@@ -28,6 +28,9 @@ const LOOK_EVERY: Tick = 2;
 /// Someone is in the way within these metres, and within the angle with this cosine of where one wants to go.
 const IN_THE_WAY: (f32, f32) = (0.75, 0.4);
 
+/// After these ticks without a metre gained, those who wait within these metres seem this many times as far off.
+const PRESSING: (Tick, f32, f32) = (80, 1.3, 1.6);
+
 /// The lower goes first.
 #[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd, Serialize, Deserialize)]
 struct Turn {
@@ -105,6 +108,24 @@ impl Turn {
 
 fn place_of(walker: &Walker) -> Option<u32> {
     if let Course::Place { place, .. } = walker.body.course { Some(place) } else { None }
+}
+
+/// Someone whose turn it is, and who has long got nowhere, walks right up to those who wait for them. At the usual
+/// distance a few who wait in a cup would turn them back for ever.
+#[inline]
+pub(super) fn press_on(walker: &Walker, around: &mut Around, Context { state, index, .. }: Context) {
+    let (now, me) = (state.tick, &walker.queueing);
+    if now - walker.lingering_since < PRESSING.0 || me.waits(now) {
+        return;
+    }
+    let (mut waiting, mut count) = ([0; 16], 0);
+    for near in around.neighbours_within(PRESSING.1) {
+        let they = index.walker(state, near.id).map(|other| &other.queueing);
+        if count < waiting.len() && they.is_some_and(|they| they.waits(now) && they.aim.dot(me.aim) < 0.0) {
+            (waiting[count], count) = (near.id, count + 1);
+        }
+    }
+    around.keep_company(&waiting[..count], PRESSING.2);
 }
 
 /// Has someone in a queue look at who is in their way.

@@ -7,7 +7,7 @@ use passerby_space::{Vec2, turn_towards};
 
 use super::congestion::{HeldUp, LOOK_EVERY};
 use super::crossing::Crossing;
-use super::queueing::{HELD_UP, take_turns};
+use super::queueing::{HELD_UP, press_on, take_turns};
 use super::report::{QUEUEING, STUCK_AFTER};
 use super::steer::{Steering, Stride, steer};
 use super::{Course, Focus, Index, State, Walker, World};
@@ -119,6 +119,7 @@ fn walk_rows<S: Simd>(simd: S, context: Context, first_row: usize, moved: &mut [
             Stride::Walk(mut intent) => {
                 wanted_speed *=
                     index.parties.adjust(row, &mut intent, around, link.is_none() && !walker.queueing.is_on(now));
+                press_on(walker, around, context);
                 let threat = step(simd, &scene.walking, &mut walker.motion, &intent, around);
                 if walker.avoids && walker.avoiding.must_reconsider(threat, around, now) {
                     deliberations.queue(simd, offset, direction, threat, around);

@@ -72,7 +72,7 @@ impl Default for Parameters {
             creep: 0.14,
             density_range: 2.75,
             following: 0.86,
-            oncoming: 0.52,
+            oncoming: 0.3,
             giving_way: 0.5,
             wedging: 0.22,
             standing_gap: 0.42,

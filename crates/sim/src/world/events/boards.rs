@@ -4,7 +4,7 @@
 use std::sync::Arc;
 
 use passerby_action::{Symbol, Tick};
-use passerby_space::Spot;
+use passerby_space::{Spot, Vec2};
 use serde::{Deserialize, Serialize};
 
 use super::News;
@@ -27,7 +27,22 @@ pub(crate) struct Posts {
     any_on_call: bool,
 }
 
+/// What it takes to tell whether an event concerns someone.
+#[derive(Clone, Copy)]
+struct Entry {
+    person: u32,
+    at: Vec2,
+    primed: Option<Symbol>,
+    on_call: bool,
+}
+
 impl World {
+    fn entry(&self, row: usize) -> Entry {
+        let walker = &self.state.walkers[row];
+        let record = &self.state.people[walker.person as usize];
+        Entry { person: walker.person, at: walker.motion.at, primed: record.primed, on_call: record.on_call }
+    }
+
     /// Takes an event off its boards, and puts it on these.
     pub(super) fn post(&mut self, number: u32, boards: Vec<u32>) {
         for board in std::mem::take(&mut self.state.events[number as usize].boards) {
@@ -48,11 +63,17 @@ impl World {
                 self.call_the_roll(board, number);
             }
         }
+        // Every radius is searched in the same tick, so that all can share one compact list of people.
+        let mut roster = Vec::new();
         for position in 0..self.state.live.len() {
             let number = self.state.live[position];
             let event = &self.state.events[number as usize];
-            if event.news != News::None || event.radius > 0.0 && (now + number).is_multiple_of(ROLL_CALL) {
-                self.push_message(number);
+            let is_searched = event.radius > 0.0 && now.is_multiple_of(ROLL_CALL);
+            if is_searched && roster.is_empty() {
+                roster.extend((0..self.state.walkers.len()).map(|row| self.entry(row)));
+            }
+            if is_searched || event.news != News::None {
+                self.push_message(number, &roster);
             }
         }
         self.check_for_missed();
@@ -93,34 +114,38 @@ impl World {
     }
 
     /// Tells those who have come within its radius and, if it has news, all its subscribers. The nearest hear first.
-    fn push_message(&mut self, number: u32) {
+    /// `roster` is empty, or has an entry for each row.
+    fn push_message(&mut self, number: u32, roster: &[Entry]) {
         let scene = Arc::clone(&self.scene);
         let news = std::mem::take(&mut self.state.events[number as usize].news);
         let event = &self.state.events[number as usize];
         let Some(stage) = event.stage(&scene).filter(|stage| stage.concerns_anyone()) else { return };
-        let within = self
-            .index
-            .within(&self.state, event.spot, event.radius)
-            .filter(|_| event.radius > 0.0)
-            .map(|(_, walker)| walker.person);
-        let is_concerned = |&person: &u32| {
-            let record = &self.state.people[person as usize];
-            record.on_call || stage.cell(record.primed).is_some()
+        // Neighbours are mostly primed alike.
+        let mut last = (None, stage.cell(None).is_some());
+        let mut is_concerned = |primed: Option<Symbol>, on_call: bool| {
+            if last.0 != primed {
+                last = (primed, stage.cell(primed).is_some());
+            }
+            last.1 || on_call
         };
-        let mut nearby: Vec<u32> = within.filter(is_concerned).collect();
+        let mut nearby = Vec::new();
+        for row in self.index.grid.rows_near(event.spot, event.radius).filter(|_| event.radius > 0.0).flatten() {
+            let entry = roster.get(row).copied().unwrap_or_else(|| self.entry(row));
+            if is_concerned(entry.primed, entry.on_call)
+                && entry.at.distance_squared(event.spot.at) <= event.radius * event.radius
+            {
+                nearby.push(entry.person);
+            }
+        }
         nearby.sort_unstable();
         let fresh = newcomers(&nearby, if news == News::None { &event.nearby } else { &[] });
 
         let mut calls: Vec<(u32, Option<u32>)> = Vec::new();
         for &board in event.boards.iter().filter(|&&board| news != News::None && self.may_concern(number, board)) {
-            calls.extend(
-                self.state.posts[board as usize]
-                    .subscribers
-                    .iter()
-                    .flatten()
-                    .filter(|person| is_concerned(person))
-                    .map(|&person| (person, Some(board))),
-            );
+            for &person in self.state.posts[board as usize].subscribers.iter().flatten() {
+                let record = &self.state.people[person as usize];
+                calls.extend(is_concerned(record.primed, record.on_call).then_some((person, Some(board))));
+            }
         }
         calls.extend(fresh.into_iter().map(|person| (person, None)));
         calls.sort_by_cached_key(|&(person, _)| {

@@ -24,6 +24,8 @@ use crate::{Change, Scene, View};
 
 /// Metres by which closed ground must move or grow before routes are made again.
 const NOTICEABLE: f32 = 0.25;
+/// The rise in its level at which an event is announced again.
+const WORTH_A_REMINDER: f32 = 0.05;
 /// The most metres that an event reaches, and that it closes.
 const FARTHEST: (f32, f32) = (1000.0, 100.0);
 
@@ -50,6 +52,7 @@ pub(crate) struct Event {
     /// Each as the position of its state, with when it began. The last is the present one.
     pub stages: Vec<(u16, Tick)>,
     pub level: f32,
+    announced_level: f32,
     pub radius: f32,
     pub closed: Option<(Spot, f32)>,
     pub boards: Vec<u32>,
@@ -161,8 +164,11 @@ impl World {
         if !is_alike {
             (event.closed, self.state.doors_moved) = (closed, true);
         }
-        if level > event.level {
+        if level >= event.announced_level + WORTH_A_REMINDER {
             event.announce(News::Reminder);
+        }
+        if event.news != News::None || level < event.announced_level {
+            event.announced_level = level;
         }
         let (is_new, old_level) = (event.news == News::NewStage, std::mem::replace(&mut event.level, level));
         event.radius = radius.min(FARTHEST.0);
