@@ -1,6 +1,7 @@
 //! What the fuzz targets require of any text.
 
 pub mod authoring;
+pub mod bodies;
 
 use passerby_belief::{Case, Cases, FitOptions, Format, Network};
 use passerby_drawing::{Drawing, Mapping, Site};

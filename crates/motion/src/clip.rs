@@ -110,14 +110,14 @@ impl Clip {
     }
 
     fn new(skeleton: Skeleton, mut frames: Vec<Pose>) -> Self {
-        // For each frame and side, the ankle, and how far the foot is above where it would be when flat on the floor.
+        // For each frame and side, the toes, and how far the foot is above where it would be when flat on the floor.
         let foot = |pose: &Pose| {
             let placed = skeleton.place(pose);
             Side::BOTH.map(|side| {
                 let [ankle, toes] = [2, 3]
                     .map(|at| side.leg()[at])
                     .map(|joint| placed.positions[joint] - Vec3::Z * skeleton.rest(joint).z);
-                (ankle, ankle.z.min(toes.z))
+                (toes, ankle.z.min(toes.z))
             })
         };
         let feet: Vec<_> = frames.iter().map(foot).collect();

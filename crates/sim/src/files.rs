@@ -53,7 +53,18 @@ const NETWORKS: &[(&str, &str)] = embedded![
     "networks/take_rejection.toml",
 ];
 /// A name with a hyphen is a part of a scene.
-const SCENES: &[(&str, &str)] = embedded!["scenes/station.toml", "scenes/station.wkt", "scenes/school.toml", "scenes/school-ground.wkt", "scenes/school-first.wkt", "scenes/school-teachers.csv", "scenes/school-families.csv", "scenes/school-timetable.csv", "scenes/school-life.toml", "scenes/school-nerve.toml"];
+const SCENES: &[(&str, &str)] = embedded![
+    "scenes/station.toml",
+    "scenes/station.wkt",
+    "scenes/school.toml",
+    "scenes/school-ground.wkt",
+    "scenes/school-first.wkt",
+    "scenes/school-teachers.csv",
+    "scenes/school-families.csv",
+    "scenes/school-timetable.csv",
+    "scenes/school-life.toml",
+    "scenes/school-nerve.toml"
+];
 
 const SCENE_KEY: &str = "scene.toml";
 const SHIPPED: &str = "library/";
@@ -97,7 +108,7 @@ impl Files {
         match embedded(SCENES, &format!("scenes/{name}.toml")) {
             _ if path.exists() => Ok(Self::in_folder(Source::read(&path)?, path.parent().unwrap_or(Path::new("")))),
             Some(source) if !name.contains('-') => Ok(Self::new(source, Origin::Shipped)),
-_ => Err(Problem::in_file(path.display(), "there is no such file or shipped scene")
+            _ => Err(Problem::in_file(path.display(), "there is no such file or shipped scene")
                 .suggest(&name, stems(SCENES).filter(|stem| !stem.contains('-')))),
         }
     }

@@ -15,7 +15,7 @@ use crate::{EXPRESSIONS, Side};
 /// Head heights between layers.
 const LAYER: f32 = 0.0028;
 /// The share of an eye's turn that its iris follows, which slides it across the white.
-const IRIS_FOLLOWS: f32 = 0.2;
+const IRIS_FOLLOWS: f32 = 0.13;
 
 /// All 0 is the face at rest. Lengths are in head heights.
 #[derive(Clone, Copy, Default)]
@@ -102,11 +102,11 @@ impl Face<'_> {
                 let [low, high] = lids(side.sign() * from_middle.x / size.x);
                 let point = Vec2::new(left(0.0) + from_middle.x, (middle.y + from_middle.y).min(high).max(low));
                 let bones = between(BONE, side.eye() as u16, IRIS_FOLLOWS);
-                Point { bones, ..head.on_face(point, (1.8 + 0.35 * number as f32) * LAYER) }
+                Point { bones, ..head.on_face(point, (3.3 + 0.3 * number as f32) * LAYER) }
             });
         }
         let lash = |x: f32| (0.006 + 0.007 * looks.delicate) * (0.75 + 0.45 * x) + 0.003 * dome(x);
-        self.band([10.0, 1.0], 3.2, dark, |x| {
+        self.band([10.0, 1.0], 4.4, dark, |x| {
             (left(1.06 * x + 0.04 * looks.delicate), [lids(x)[1] - 0.003, lids(x)[1] + lash(x)])
         });
 

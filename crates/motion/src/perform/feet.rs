@@ -25,6 +25,11 @@ pub(super) struct Treading {
     pub heading: f32,
     /// 0 on the floor, and 1 in the middle of a swing.
     pub swinging: f32,
+    /// How far through its swing it is; 0 on the floor.
+    pub share: f32,
+    /// What the hips must stay within reach of: the ankle or, in a swing, a point that goes evenly from one footprint
+    /// to the next. The ankle itself moves too fast for hips to follow.
+    pub tether: Vec3,
 }
 
 impl Foot {
@@ -51,7 +56,7 @@ impl Foot {
 }
 
 #[inline]
-pub(super) fn tread(skeleton: &Skeleton, side: Side, steps: &[Step], time: f64) -> Treading {
+pub(super) fn tread(skeleton: &Skeleton, side: Side, steps: &[Step], ground: Vec3, time: f64) -> Treading {
     let number = steps.partition_point(|step| step.lift <= time).max(1) - 1;
     let step = &steps[number];
     if time >= step.land || number == 0 {
@@ -63,20 +68,22 @@ pub(super) fn tread(skeleton: &Skeleton, side: Side, steps: &[Step], time: f64) 
             next.push * share * share
         });
         let foot = Foot::over(skeleton, side, step.at, step.heading, rising - step.strike * ease(settling));
-        return Treading { foot, heading: step.heading, swinging: 0.0 };
+        return Treading { foot, heading: step.heading, swinging: 0.0, share: 0.0, tether: foot.ankle };
     }
 
     let (from, share) = (&steps[number - 1], ((time - step.lift) / (step.land - step.lift)) as f32);
     let (onward, rest) = (ease(share), 1.0 - share);
     // A foot goes up before it goes over an edge, and over an edge before it goes down.
     let rise = step.at.z - from.at.z;
-    let climbed = if rise > 0.0 { ramp(-0.0, 0.62, share) } else { ramp(0.25, 1.0, share) };
+    let climbed = if rise > 0.0 { ramp(0.0, 0.5, share) } else { onward.powi(4) };
     let lift = step.clearance * arch(share) * (1.0 + step.running * (0.5 - share) * 1.6);
-    let at = from.at.lerp(step.at, onward).with_z(from.at.z + rise * climbed + lift);
+    let over = mix(onward, onward * onward, 0.5 * ramp(0.0, 0.15, rise));
+    let at = from.at.lerp(step.at, over).with_z(from.at.z + rise * climbed + lift);
     let tilt = mix(step.push, -step.strike, onward) + (0.9 + 2.0 * step.running) * step.push * share * rest * rest;
     let heading = mix(from.heading, step.heading, onward);
     let mut foot = Foot::over(skeleton, side, at, heading, tilt);
     foot.toes *= 1.0 - 0.8 * ramp(0.0, 0.45, share) * ramp(0.0, 0.3, rest);
     let swinging = arch(share);
-    Treading { foot, heading, swinging: swinging * mix(swinging, 1.0, step.running) }
+    let tether = ground + step.ends[0].lerp(step.ends[1], mix(share, onward, 0.5));
+    Treading { foot, heading, swinging: swinging * mix(swinging, 1.0, step.running), share, tether }
 }

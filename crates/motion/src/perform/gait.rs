@@ -4,7 +4,7 @@
 use glam::Vec3;
 
 use super::bearing::Bearing;
-use super::feet::tread;
+use super::feet::{Foot, Treading, tread};
 use super::limbs::{Arm, EXACT_REACH, Hand};
 use super::path::Root;
 use super::stance::Stance;
@@ -28,7 +28,7 @@ pub(super) fn stance(
     seed: u64,
     time: f64,
 ) -> Stance {
-    let [left, right] = Side::BOTH.map(|side| tread(skeleton, side, &steps.taken[side as usize], time));
+    let [left, right] = Side::BOTH.map(|side| tread(skeleton, side, &steps.taken[side as usize], root.walked, time));
     let (size, forward) = (skeleton.size(), direction(root.heading));
     let (moving, running) = (ramp(0.05, 0.9, root.speed), running(root.speed, size));
     // Both are positive for the left: how far that foot is ahead, and how far it is in the air.
@@ -51,14 +51,25 @@ pub(super) fn stance(
     // A runner is lowest in mid-stance and highest in flight.
     let bounce = running * bearing.spring * (0.065 * swinging * swinging - 0.015);
     hips.z += skeleton.offsets[Joint::Hips].z - size * (bearing.sink + 0.004 * moving + 0.012 * running + bounce);
+    // A knee near straight moves fast for a small change in reach, so the quicker they go, the less straight it gets.
+    let straightest = EXACT_REACH - 0.005 * moving - 0.028 * running;
     // A walker vaults over each leg: the hips are as high as both can reach.
     for (side, treading) in [(Side::Left, &left), (Side::Right, &right)] {
-        let (socket, reach) = (pelvis * skeleton.offsets[side.leg()[0]], EXACT_REACH * skeleton.leg(side));
-        let spread = (hips + socket - treading.foot.ankle).truncate().length_squared();
+        let (socket, reach) = (pelvis * skeleton.offsets[side.leg()[0]], straightest * skeleton.leg(side));
+        let spread = (hips + socket - treading.tether).truncate().length_squared();
         let above = (reach * reach - spread).max(LOWEST * LOWEST * reach * reach).sqrt();
-        let slack = mix(0.12, 0.5, running) * size * treading.swinging;
-        hips.z = soft_min(hips.z, treading.foot.ankle.z + above - socket.z + slack, size * mix(0.004, 0.035, moving));
+        let slack = 0.04 * size * treading.swinging;
+        hips.z =
+            soft_min(hips.z, treading.tether.z + above - socket.z + slack, size * (0.004 + 0.03 * (moving + running)));
     }
+    // A foot in the air is drawn up rather than left behind, so that the knee begins to bend as it lifts.
+    let feet = [(Side::Left, &left), (Side::Right, &right)].map(|(side, &Treading { mut foot, share, .. })| {
+        let (up, distance) = (hips + pelvis * skeleton.offsets[side.leg()[0]] - foot.ankle).normalize_and_length();
+        let bent = ramp(0.0, 0.3, share) * ramp(1.0, 0.5, share);
+        let most = skeleton.leg(side) * (straightest - 0.05 * bent);
+        foot.ankle += up * (distance - soft_min(distance, most, 1e-5 + 0.05 * size * bent));
+        Foot { ankle: foot.ankle + root.ridden, ..foot }
+    });
 
     let arms = Side::BOTH.map(|side| {
         let swing = -side.sign() * stride * bearing.swing;
@@ -85,7 +96,7 @@ pub(super) fn stance(
         gazing: 1.0,
         upright: 1.0,
         senseless: 0.0,
-        feet: [left.foot, right.foot].map(|foot| super::feet::Foot { ankle: foot.ankle + root.ridden, ..foot }),
+        feet,
         arms,
     }
 }

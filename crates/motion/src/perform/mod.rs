@@ -34,7 +34,7 @@ pub use self::stair::Stair;
 use self::stance::Stance;
 use self::steps::Steps;
 use self::track::Entry;
-use crate::math::{mix, wander};
+use crate::math::{mix, wander, yaw};
 use crate::{Pose, Side, Skeleton};
 
 /// Seconds beyond a time for which samples and changes can alter the pose at that time.
@@ -115,7 +115,7 @@ impl Performance {
             stance.arms[side as usize] = laden.mix(&free, stance.senseless);
         }
         if !tracks.hands.is_idle(time) {
-            self.use_hands(&mut stance, pose.ground, &mut look_down, time);
+            self.use_hands(&mut stance, &root, &mut look_down, time);
         }
 
         let speaking = tracks.speaking.blend(time, |entry| entry.value, mix);
@@ -152,39 +152,26 @@ impl Performance {
         *stance = self.tracks.keys.blend(time, shaped, blend).0;
     }
 
-    /// The back bends first, so that the arms can be solved from where the shoulders really are.
-    fn use_hands(&self, stance: &mut Stance, ground: Vec3, look_down: &mut f32, time: f64) {
-        let (skeleton, hands, straight) = (&self.skeleton, &self.tracks.hands, *stance);
-        // A hand that has let go comes along with the body.
-        let contact = |entry: &Entry<Option<Gesture>>| {
+    /// Each gesture bends the back and solves the arms for itself. Blending those, and not the hands' targets, gives
+    /// arcs with no snap of the elbow.
+    fn use_hands(&self, stance: &mut Stance, root: &Root, look_down: &mut f32, time: f64) {
+        let (skeleton, ground, straight) = (&self.skeleton, root.walked + root.ridden, *stance);
+        let shaped = |entry: &Entry<Option<Gesture>>| {
+            let Some(gesture) = &entry.value else { return (straight, *look_down) };
+            let Some(target) = gesture.contact(skeleton, &straight, time) else {
+                return (
+                    Stance { arms: gesture.in_the_air(skeleton, &straight, self.seed, time), ..straight },
+                    *look_down,
+                );
+            };
+            // A hand that has let go comes along with the body.
             let then = self.path.at(time.min(entry.until));
-            let target = entry.value?.contact(skeleton, &straight, time)?;
-            Some(
-                ground
-                    + crate::math::yaw(self.path.at(time).heading - then.heading)
-                        * (target - then.walked - then.ridden),
-            )
+            let offset = yaw(root.heading - then.heading) * (target - then.walked - then.ridden);
+            let look = libm::atan2f(0.9 * skeleton.height - offset.z, offset.truncate().length().max(0.3));
+            (gesture.touching(skeleton, &straight, ground, ground + offset, time), look.clamp(-0.7, 1.0))
         };
-        let bending = |entry: &Entry<Option<Gesture>>| match entry.value.zip(contact(entry)) {
-            Some((gesture, target)) => {
-                let down = (ground.z + 0.9 * skeleton.height - target.z, (target - ground).truncate().length());
-                let look = libm::atan2f(down.0, down.1.max(0.3)).clamp(-0.7, 1.0);
-                (gesture.bending(skeleton, &straight, ground, target) * straight.gazing).extend(look)
-            }
-            None => Vec3::ZERO.extend(*look_down),
-        };
-        let bending = hands.blend(time, bending, glam::Vec4::lerp);
-        *look_down = bending.w;
-        reach::bend(skeleton, stance, bending.truncate());
-        // A free arm hangs, however far they bow.
-        for arm in &mut stance.arms {
-            arm.upper = crate::math::pitch(-0.7 * bending.x) * arm.upper;
-        }
-        let arms = |entry: &Entry<Option<Gesture>>| match (entry.value, contact(entry)) {
-            (Some(gesture), Some(target)) => gesture.touching(skeleton, stance, target, time),
-            (Some(gesture), None) => gesture.in_the_air(skeleton, stance, self.seed, time),
-            (None, _) => stance.arms,
-        };
-        stance.arms = hands.blend(time, arms, |from, to, share| [0, 1].map(|side| from[side].mix(&to[side], share)));
+        let blend =
+            |from: (Stance, f32), to: (Stance, f32), share| (from.0.mix(&to.0, share, false), mix(from.1, to.1, share));
+        (*stance, *look_down) = self.tracks.hands.blend(time, shaped, blend);
     }
 }

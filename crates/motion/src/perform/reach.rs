@@ -36,12 +36,13 @@ impl Load {
 pub(super) fn approach(skeleton: &Skeleton, from: Vec3, target: Vec3) -> Vec2 {
     let (arm, towards) = (skeleton.arm(Side::Right) + skeleton.grip(), (target - from).truncate());
     let overhead = ramp(0.3, 0.9, (target.z - from.z - skeleton.rest(Side::Right.arm()[1]).z) / arm);
-    let (distance, farthest) = (towards.length(), arm * mix(0.8, 0.35, overhead));
+    let underfoot = ramp(0.5, 0.1, (target.z - from.z) / skeleton.size());
+    let (distance, farthest) = (towards.length(), arm * (0.8 - 0.45 * overhead - 0.12 * underfoot));
     towards / distance.max(0.2) * (distance - distance.clamp(0.75 * farthest, farthest))
 }
 
 /// A bow, a squat and a twist: radians, metres and radians.
-pub(super) fn bend(skeleton: &Skeleton, stance: &mut Stance, bending: Vec3) {
+fn bend(skeleton: &Skeleton, stance: &mut Stance, bending: Vec3) {
     let [bow, squat, twist] = bending.into();
     let (behind, standing) = ((stance.pelvis * Vec3::NEG_X).with_z(0.0), stance.upright);
     // The hips go back as the chest goes forward, which keeps the weight over the feet.
@@ -68,11 +69,11 @@ impl Gesture {
     }
 
     /// The least bending that brings `target` within easy reach.
-    pub(super) fn bending(&self, skeleton: &Skeleton, stance: &Stance, ground: Vec3, target: Vec3) -> Vec3 {
+    fn bending(&self, skeleton: &Skeleton, stance: &Stance, ground: Vec3, target: Vec3) -> Vec3 {
         let (side, size) = (self.side, skeleton.size());
         let low = 1.0 - ramp(0.05, 0.95, (target.z - ground.z) / size);
         let high = ramp(1.2, 1.6, (target.z - ground.z) / size);
-        let most = Vec3::new(mix(0.7, 1.35, low) * (1.0 - high), 0.5 * size * low, -0.4 * side.sign());
+        let most = Vec3::new(mix(0.7, 1.35, low) * (1.0 - high), 0.56 * size * low, -0.4 * side.sign());
         let falls_short = |effort: f32| {
             let mut bent = *stance;
             bend(skeleton, &mut bent, most * effort);
@@ -86,9 +87,21 @@ impl Gesture {
         most * (0..12).fold((0.0, 1.0), halve).0
     }
 
-    /// The arms of `stance`, with the grip of one at `target`.
-    pub(super) fn touching(&self, skeleton: &Skeleton, stance: &Stance, target: Vec3, time: f64) -> [Arm; 2] {
-        let (progress, mut arms) = (self.progress(time), stance.arms);
+    /// With the grip at `target`.
+    pub(super) fn touching(
+        &self,
+        skeleton: &Skeleton,
+        straight: &Stance,
+        ground: Vec3,
+        target: Vec3,
+        time: f64,
+    ) -> Stance {
+        let (progress, mut stance) = (self.progress(time), *straight);
+        let bending = self.bending(skeleton, straight, ground, target) * straight.gazing;
+        bend(skeleton, &mut stance, bending);
+        // A free arm hangs, however far they bow.
+        let free = &mut stance.arms[self.side.other() as usize];
+        free.upper = pitch(-0.7 * bending.x) * free.upper;
         let curled = |share: f32| [0.6, 0.7, 0.75].map(|curl| mix(0.08, curl, ease(share)));
         let hand = match self.motif {
             Motif::Grasp => Hand::new(0.8, 0.0, curled(progress)),
@@ -99,10 +112,10 @@ impl Gesture {
             Motif::Take => Hand::new(-0.2, 0.0, curled(3.0 * progress - 2.0)),
             _ => Hand::new(0.8, 0.0, curled(0.1)),
         };
-        let arm = &mut arms[self.side as usize];
-        let target = stance.chest().conjugate() * (target - stance.shoulder(skeleton, self.side, arm));
+        let arm = stance.arms[self.side as usize];
+        let target = stance.chest().conjugate() * (target - stance.shoulder(skeleton, self.side, &arm));
         let swivel = 0.4 + 0.35 * self.manner.opening + 0.25 * self.manner.spreading;
-        *arm = arm.reaching(skeleton, self.side, target, swivel, hand);
-        arms
+        stance.arms[self.side as usize] = arm.reaching(skeleton, self.side, target, swivel, hand);
+        stance
     }
 }

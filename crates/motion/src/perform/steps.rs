@@ -4,6 +4,7 @@
 use glam::{Vec2, Vec3};
 
 use super::bearing::Bearing;
+use super::feet::Foot;
 use super::path::{Footing, Path};
 use super::track::Track;
 use crate::math::{chance, direction, mix, ramp};
@@ -25,8 +26,10 @@ const ANTICIPATION: f64 = 0.3;
 const TOE_OUT: f32 = 0.09;
 const MOST_APART: (f32, f32) = (1.5, 0.25);
 /// Leg lengths by which a foot may be left behind before it must lift.
-const MOST_TRAILING: f32 = 0.76;
-/// How much more that counts when going backwards, and sideways.
+const MOST_TRAILING: f32 = 0.8;
+/// And by which it may land ahead of the body.
+const MOST_LEADING: f32 = 0.46;
+/// How much more trailing counts when going backwards, and sideways.
 const AWKWARD: Vec2 = Vec2::new(1.6, 2.0);
 
 /// One swing of a foot, and where it ends.
@@ -44,6 +47,8 @@ pub(super) struct Step {
     pub clearance: f32,
     /// From 0 for a walk to 1 for a run.
     pub running: f32,
+    /// The ankle from the path, on lifting and on landing.
+    pub ends: [Vec3; 2],
 }
 
 #[derive(Clone, Debug)]
@@ -117,7 +122,7 @@ impl Planner<'_> {
     /// The step that lands a `period` after `clock`, and the metres by which a stair has moved it.
     fn step(&self, side: Side, clock: f64, period: f32, from_standing: bool) -> (Step, f32) {
         let (foot, other, size) = (&self.feet[side as usize], &self.feet[side.other() as usize], self.skeleton.size());
-        let running = running(self.path.at(clock + f64::from(period)).speed, size);
+        let running = running(self.path.at(clock + f64::from(0.7 * period)).speed, size);
         let swing = mix((0.78 * period).min(0.46), 1.32 * period, running);
         let (lift, land) = match from_standing {
             true => (clock, clock + f64::from(0.8 * period)),
@@ -125,6 +130,8 @@ impl Planner<'_> {
         };
         let over = land + f64::from(OVER_ANKLE * (2.0 * period - swing));
         let (mut at, heading) = self.place_for(side, over);
+        let landing = self.path.at(land).walked;
+        at = landing + (at - landing).clamp_length_max(MOST_LEADING * self.skeleton.leg(side));
         let outwards = (side.sign() * (heading - other.heading)).clamp(-MOST_APART.1, MOST_APART.0);
         let heading = other.heading + side.sign() * outwards;
         let forward = direction(heading - side.sign() * TOE_OUT);
@@ -148,16 +155,23 @@ impl Planner<'_> {
         let (stride, rise) = ((at - foot.at).truncate().dot(forward) / (1.44 * size), at.z - foot.at.z);
         let level = if stair.is_some() { 1.0 - ramp(0.03, 0.12, rise.abs()) } else { 1.0 };
         let (spring, stride) = (self.bearing.spring, stride.clamp(0.0, 1.1));
-        let step = Step {
+        // The further behind a foot is, the higher its heel rises.
+        let behind =
+            ((self.path.at(lift).walked - foot.at).truncate().dot(forward) / (0.52 * size)).clamp(stride, 1.15);
+        let mut step = Step {
             lift,
             land,
             at,
             heading,
-            push: mix(0.65, mix(0.12, 0.85 + 0.15 * spring, stride), level),
+            push: mix(0.65, mix(0.12, 0.85 + 0.15 * spring, behind), level),
             strike: mix(-0.2, stride * mix(0.3 * spring.min(1.2), 0.04, running), level),
             clearance: size * mix(mix(0.07, (0.03 + 0.018 * stride) * spring.max(0.8), level), 0.22 * spring, running),
             running,
+            ends: [Vec3::ZERO; 2],
         };
+        step.ends = [(foot, step.push, lift), (&step, -step.strike, land)].map(|(print, tilt, time)| {
+            Foot::over(self.skeleton, side, print.at, print.heading, tilt).ankle - self.path.at(time).walked
+        });
         (step, wished.distance(at.truncate()))
     }
 
@@ -211,6 +225,7 @@ impl Steps {
             strike: 0.0,
             clearance: 0.0,
             running: 0.0,
+            ends: [Vec3::ZERO; 2],
         };
         let mut planner = Planner { path, skeleton, bearing: *bearings.at(self.clock), feet: [still; 2] };
         if self.taken[0].is_empty() {

@@ -111,11 +111,15 @@ fn selves(registry: &mut Registry) {
         own(view, given[1], |value| matches!(value, Value::Place(_)))
     });
     // One knows such things of those who are one's own.
-registry.add_cue("place_of", &[Person, Name], Place, |view, given| {
-let person = given[0].person().filter(|_| view.scene.cast.tags(view.me()).any(|own| own.1 == given[0]))?;
-view.scene.cast.tags(person).find(|own| Some(own.0) == given[1].name() && own.1.person().is_none()).map(|own| own.1)
-});
-registry.add_cue("own_person", &[Me, Name], Person, move |view, given| {
+    registry.add_cue("place_of", &[Person, Name], Place, |view, given| {
+        let person = given[0].person().filter(|_| view.scene.cast.tags(view.me()).any(|own| own.1 == given[0]))?;
+        view.scene
+            .cast
+            .tags(person)
+            .find(|own| Some(own.0) == given[1].name() && own.1.person().is_none())
+            .map(|own| own.1)
+    });
+    registry.add_cue("own_person", &[Me, Name], Person, move |view, given| {
         own(view, given[1], |value| value.person().is_some())
     });
 }

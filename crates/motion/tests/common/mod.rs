@@ -1,0 +1,43 @@
+#![allow(dead_code, reason = "each test file uses its own part")]
+
+pub mod scenes;
+
+use passerby_motion::{Character, Detail, Joint, Performance, Person, Placed, Side, Skeleton};
+
+pub fn person(seed: u64, age: f32) -> Person {
+    Person { seed, age, gender: ["female", "male"][seed as usize % 2].into(), role: String::new() }
+}
+
+pub fn skeleton(seed: u64, age: f32) -> Skeleton {
+    Character::generate(&person(seed, age), Detail::Low).skeleton().clone()
+}
+
+pub fn placed(performance: &Performance, time: f64) -> Placed {
+    performance.skeleton().place(&performance.pose(time))
+}
+
+pub fn frames(performance: &Performance, [from, to]: [f64; 2], fps: f64) -> Vec<Placed> {
+    (0..((to - from) * fps) as u32).map(|frame| placed(performance, from + f64::from(frame) / fps)).collect()
+}
+
+/// The sine of the least bend of a knee or an elbow; below 0 is backwards.
+pub fn least_bend(placed: &Placed) -> f32 {
+    let limbs = Side::BOTH.into_iter().flat_map(|side| [(side.leg(), 0, 1.0), (side.arm(), 1, -1.0)]);
+    let bend = |(joints, top, sign): ([Joint; 4], usize, f32)| {
+        let [a, b, c] = [0, 1, 2].map(|along| placed.positions[joints[top + along]]);
+        sign * (b - a).normalize().cross((c - b).normalize()).dot(placed.turns[joints[top]] * glam::Vec3::Y)
+    };
+    limbs.map(bend).fold(f32::MAX, f32::min)
+}
+
+/// The most by which a joint's move in one frame exceeds its moves in both the frames beside it, and where.
+pub fn worst_jump(frames: &[Placed]) -> (f32, Joint, usize) {
+    let jumps = frames.windows(4).enumerate().flat_map(|(frame, four)| {
+        Joint::ALL.map(|joint| {
+            let [before, now, after] =
+                [0, 1, 2].map(|at| four[at].positions[joint].distance(four[at + 1].positions[joint]));
+            (now - before.max(after), joint, frame + 1)
+        })
+    });
+    jumps.max_by(|a, b| a.0.total_cmp(&b.0)).unwrap()
+}
