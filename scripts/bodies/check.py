@@ -52,9 +52,13 @@ def measure_all(files: dict[str, Path]) -> None:
     for run, file in files.items():
         bodies, trajectories = Export(file).bodies(), measure.trajectories(FOLDER / run)
         bodies = [body for body in bodies if len(body.times) > 3]
-        bend, (jump, where) = min(map(measure.least_bend, bodies)), max(map(measure.worst_jump, bodies))
+        bend, (excess, _) = min(map(measure.least_bend, bodies)), max(map(measure.worst_jump, bodies))
         expect(bend >= 0, f"{run}: the least bend of a knee or an elbow, among {len(bodies)} people, is {bend:.1f}°")
-        expect(jump < 0.05, f"{run}: the worst jump is {100 * jump:.1f} cm, of {where}")
+        # A jump is as large at any rate, while quick motion shrinks. Those who change the most are looked at closely.
+        busiest = [option for name in measure.busiest(FOLDER / run, bodies, 60) for option in ("--person", name)]
+        fine = export(run, "fine.glb", "--fps", "240", "--detail", "low", *busiest, *(STATION if run == "station" else []))
+        jump, where = max(map(measure.worst_jump, Export(fine).bodies()))
+        expect(jump < 0.01, f"{run}: the worst jump is {100 * jump:.2f} cm, of {where}; at 30 fps, {100 * excess:.1f} cm")
         reaches += measure.reach_errors(FOLDER / run, bodies)
         if run != "station":
             continue

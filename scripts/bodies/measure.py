@@ -1,5 +1,6 @@
 """How well generated people move, from an export and the tables of its run."""
 
+from collections import Counter
 from pathlib import Path
 
 import numpy as np
@@ -76,6 +77,14 @@ def worst_jump(body: Body) -> tuple[float, str]:
         if len(excess):
             worst = max(worst, (float(excess.max()), f"{body.name}'s {joint} at {body.times[excess.argmax() + 1]:.2f} s"))
     return worst
+
+
+def busiest(run: Path, bodies: list[Body], count: int) -> list[str]:
+    """Those with the most changes in what they show, and those whose motion is the most abrupt."""
+    table = pq.read_table(run / "bodies.parquet", columns=["person", "time"]).to_pylist()
+    changes = Counter(row["person"] for row in table if row["time"] > bodies[0].times[0])
+    by_changes, by_jump = sorted(bodies, key=lambda body: changes[body.name]), sorted(bodies, key=worst_jump)
+    return sorted({body.name for body in by_changes[-count // 2 :] + by_jump[-count // 2 :]})
 
 
 def reach_errors(run: Path, bodies: list[Body]) -> list[float]:

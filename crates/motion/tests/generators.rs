@@ -16,9 +16,9 @@ fn named(name: &str) -> Scene {
 
 /// A jump is as large at any rate, and quick motion is small at a high one.
 fn assert_sound(name: &str, performance: &Performance) {
-    let fine = frames(performance, [0.0, SECONDS], 240.0);
+    let fine = frames(performance, [0.0, SECONDS], 720.0);
     let (jump, joint, frame) = worst_jump(&fine);
-    assert!(jump < 0.004, "{name}: {joint:?} jumps {jump} m at {} s", frame as f32 / 240.0);
+    assert!(jump < 0.003, "{name}: {joint:?} jumps {jump} m at {} s", frame as f32 / 720.0);
     assert!(fine.iter().all(|placed| least_bend(placed) > 0.0), "{name}");
 }
 

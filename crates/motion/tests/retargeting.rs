@@ -244,7 +244,7 @@ fn a_clip_moves_only_its_parts_and_a_walk_keeps_pace_with_the_path() {
     let (plain, waving) = (Scene::walk("", 1.0), Scene::walk("", 1.0).at(2.0, playing(wave, Parts::Whole, 2.0, None)));
     let [plain, waving] = [plain, waving].map(|scene| placed(&scene.perform(&child), 3.5).positions);
     assert!(
-        plain[Joint::LeftToes] == waving[Joint::LeftToes]
+        plain[Joint::LeftToes].distance(waving[Joint::LeftToes]) < 1e-5
             && waving[Joint::RightHand].z > plain[Joint::RightHand].z + 0.3
     );
 

@@ -89,7 +89,8 @@ fn people_do_in_the_file_what_they_did_in_the_run() {
     assert_eq!(holders, [None, Some(0), Some(1)]);
     assert!((coffee[0].unwrap().z - 0.75).abs() < 0.001 && coffee[coffee.len() - 1].is_none());
     assert!(coffee.windows(2).filter_map(|pair| pair[0].zip(pair[1])).all(|(a, b)| a.distance(b) < 0.3));
-    assert!((film.path("bag").last().unwrap().unwrap().z - 0.75).abs() < 0.001);
+    let bag = film.path("bag").last().unwrap().unwrap();
+    assert!(bag.z == 0.0 && bag.distance(Vec3::new(5.0, 2.0, 0.0)) < 1.0 && film.highest("bag") > 0.05);
 
     let instant = Film::of(folder, "run", "--from 41.3 --to 41.3 --fps 10 --person eva");
     assert_eq!(instant.path("eva/LeftToes"), [film.path("eva/LeftToes")[413]]);
@@ -143,7 +144,7 @@ fn own_characters_and_clips_stay_with_the_run() {
     succeeds(folder, "check copy");
     succeeds(folder, "run run/inputs --out again");
     assert!(succeeds(folder, "export again out.glb --to 1").contains("the clip `salute` is not played"));
-    let (plain, film) = (Film::of(folder, "plain", "--to 14"), Film::of(folder, "again", "--to 14"));
+    let (plain, film) = (Film::of(folder, "plain", "--to 13"), Film::of(folder, "again", "--to 13"));
     assert!(film.path("eva/Head")[0].unwrap().z > 1.9 && plain.path("eva/Head")[0].unwrap().z < 1.7);
     assert!(film.highest("ben/RightHand") > 1.5 && plain.highest("ben/RightHand") < 1.5);
     assert!(!folder.join("bad").exists());

@@ -3,10 +3,8 @@
 mod common;
 
 use std::path::Path;
-use std::process::Command;
 
-use common::{listing, passerby, refused, succeeds, summary};
-use serde_json::Value;
+use common::{listing, refused, succeeds, summary};
 use tempfile::TempDir;
 
 /// A folder that holds `scene/scene.toml`, whose plan lies outside `scene`.

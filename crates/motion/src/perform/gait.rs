@@ -52,7 +52,7 @@ pub(super) fn stance(
     let bounce = running * bearing.spring * (0.065 * swinging * swinging - 0.015);
     hips.z += skeleton.offsets[Joint::Hips].z - size * (bearing.sink + 0.004 * moving + 0.012 * running + bounce);
     // A knee near straight moves fast for a small change in reach, so the quicker they go, the less straight it gets.
-    let straightest = EXACT_REACH - 0.005 * moving - 0.028 * running;
+    let straightest = EXACT_REACH - 0.004 * root.speed.min(2.0).powi(2) - 0.018 * running;
     // A walker vaults over each leg: the hips are as high as both can reach.
     for (side, treading) in [(Side::Left, &left), (Side::Right, &right)] {
         let (socket, reach) = (pelvis * skeleton.offsets[side.leg()[0]], straightest * skeleton.leg(side));

@@ -95,7 +95,7 @@ impl Arm {
         let (upper, lower) = (-skeleton.offsets[elbow].z, skeleton.grip() - skeleton.offsets[wrist].z);
         let (at_top, bend) = triangle(upper, lower, target.length());
         // From straight ahead, the only way with no shortest turn is straight behind, where no arm goes.
-        let target = target.with_x(target.x.max(-0.6 * target.y.abs().max(target.z.abs())));
+        let target = target.with_x(target.x.max(0.25 * upper - target.y.abs().max(target.z.abs())));
         let frame = arc(Vec3::X, target) * pitch(-FRAC_PI_2) * yaw(-side.sign() * swivel);
         Self { upper: frame * hinge(at_top), elbow: libm::acosf(bend), hand, ..self }
     }
@@ -105,7 +105,8 @@ impl Arm {
         Self {
             hunch: mix(self.hunch, to.hunch, share),
             shrug: mix(self.shrug, to.shrug, share),
-            upper: self.upper.lerp(to.upper, share),
+            // Not by the shortest way, which changes sides at once when they are half a turn apart.
+            upper: (self.upper * (1.0 - share) + to.upper * share).normalize(),
             elbow: mix(self.elbow, to.elbow, share),
             hand: Hand {
                 twist: mix(from.twist, hand.twist, share),

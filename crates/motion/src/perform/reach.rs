@@ -8,8 +8,10 @@ use super::stance::Stance;
 use crate::math::{ease, mix, pitch, ramp, sin};
 use crate::{Side, Skeleton};
 
-/// The share of an arm's length beyond which the back helps.
-const COMFORTABLE: f32 = 0.92;
+/// The shares of an arm's length from which the back begins to help, and at which it must.
+const COMFORTABLE: (f32, f32) = (0.86, 0.97);
+/// Steps from upright to the deepest bend.
+const EFFORTS: u32 = 20;
 /// Metres, on an average adult, that a push or a pull moves the hand.
 const SHOVE: f32 = 0.15;
 
@@ -74,17 +76,18 @@ impl Gesture {
         let low = 1.0 - ramp(0.05, 0.95, (target.z - ground.z) / size);
         let high = ramp(1.2, 1.6, (target.z - ground.z) / size);
         let most = Vec3::new(mix(0.7, 1.35, low) * (1.0 - high), 0.56 * size * low, -0.4 * side.sign());
-        let falls_short = |effort: f32| {
+        let length = skeleton.arm(side) + skeleton.grip();
+        let stretch = |step: u32| {
             let mut bent = *stance;
-            bend(skeleton, &mut bent, most * effort);
-            let distance = bent.shoulder(skeleton, side, &stance.arms[side as usize]).distance(target);
-            distance > COMFORTABLE * (skeleton.arm(side) + skeleton.grip())
+            bend(skeleton, &mut bent, most * step as f32 / EFFORTS as f32);
+            bent.shoulder(skeleton, side, &stance.arms[side as usize]).distance(target) / length
         };
-        let halve = |(least, enough): (f32, f32), _| {
-            let middle = 0.5 * (least + enough);
-            if falls_short(middle) { (middle, enough) } else { (least, middle) }
-        };
-        most * (0..12).fold((0.0, 1.0), halve).0
+        // Each step of effort counts while no lesser one is enough. Unlike a search, this never leaps.
+        let needed = (0..EFFORTS).map(stretch).scan(f32::MAX, |least, distance| {
+            *least = distance.min(*least);
+            Some(ramp(COMFORTABLE.0, COMFORTABLE.1, *least))
+        });
+        most * needed.sum::<f32>() / EFFORTS as f32
     }
 
     /// With the grip at `target`.
