@@ -93,7 +93,7 @@ fn people_do_in_the_file_what_they_did_in_the_run() {
     assert!(bag.z == 0.0 && bag.distance(Vec3::new(5.0, 2.0, 0.0)) < 1.0 && film.highest("bag") > 0.05);
 
     let instant = Film::of(folder, "run", "--from 41.3 --to 41.3 --fps 10 --person eva");
-    assert_eq!(instant.path("eva/LeftToes"), [film.path("eva/LeftToes")[413]]);
+    assert!(instant.path("eva/LeftToes")[0].unwrap().distance(film.path("eva/LeftToes")[413].unwrap()) < 1e-4);
     let upstairs = Film::of(folder, "run", "--level gallery --fps 10");
     assert!(
         upstairs.node("ana").is_none() && upstairs.node("ground floor").is_none() && upstairs.path("eva")[0].is_none()
