@@ -30,6 +30,8 @@ pub struct DecisionEntry {
     pub(crate) choice: Option<usize>,
     /// The right answer, for a reading that can be judged.
     pub(crate) truth: Option<usize>,
+    /// Who was read.
+    pub about: Option<u32>,
     pub(crate) inputs: Range<usize>,
 }
 
@@ -129,7 +131,7 @@ pub enum NoteKind {
         believed: Symbol,
         truth: Symbol,
     },
-    /// They stepped to the same side as `other` again, having read them as doing `believed`.
+    /// They stepped to the same side as `other`, having read them as doing `believed`.
     Danced {
         other: u32,
         believed: &'static str,
