@@ -21,6 +21,7 @@
 pub mod bvh;
 mod character;
 mod clip;
+mod crowd;
 mod figure;
 mod file;
 mod gltf;
@@ -35,6 +36,7 @@ mod tree;
 
 pub use character::Character;
 pub use clip::{Clip, Cut, Reach};
+pub use crowd::{CrowdMesh, CrowdVertex, PoseTable};
 pub use figure::{Detail, Person};
 pub use file::{Asset, ENDINGS};
 pub use glam::{Quat, Vec2, Vec3};

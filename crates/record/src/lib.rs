@@ -33,6 +33,10 @@ pub use recorder::{Recorder, estimated_bytes};
 #[cfg(feature = "replay")]
 pub use replay::{write_replay, write_replay_within};
 pub use rows::{Action, Decision, Object, Pose};
+#[cfg(feature = "replay")]
+pub use run::directed::{run_directed, scene_of_run, world_of_run};
+#[cfg(feature = "replay")]
+pub use run::logbook::{Logbook, Tale};
 pub use run::{Finished, Retake, RunOptions, RunSummary, Watcher, resume, run};
 pub use selection::Selection;
 pub use setting::{LevelOutline, PersonInfo, PlaceOutline, Polygons, Setting};

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use base64::Engine;
 use common::{HOSTILE, Hall, ORIGIN, SMALL};
-use passerby_record::{Recorder, Selection, export, write_replay, write_replay_within};
+use passerby_record::{MAX_REPLAY_BYTES, Recorder, Selection, export, write_replay, write_replay_within};
 use serde_json::{Value, json};
 
 fn page(dir: &Path) -> String {
@@ -42,7 +42,10 @@ fn a_small_run_is_whole_and_its_text_stays_data() {
 #[test]
 fn a_run_is_thinned_to_any_size_and_keeps_those_involved() {
     let dir = Hall { people: 400, ..SMALL }.folder(900);
-    for (limit, everyone) in [(900_000, true), (400_000, true), (120_000, false), (60_000, false)] {
+    // The page itself, with its script and figures.
+    let bare = MAX_REPLAY_BYTES - passerby_viewer::Replay::room(MAX_REPLAY_BYTES) / 3 * 4;
+    for (for_data, everyone) in [(860_000, true), (360_000, true), (80_000, false), (20_000, false)] {
+        let limit = bare + for_data;
         write_replay_within(dir.path(), limit).unwrap();
         let page = page(dir.path());
         assert!(page.len() <= limit, "{} > {limit}", page.len());

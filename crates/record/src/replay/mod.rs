@@ -19,6 +19,7 @@ use crate::story::history::Tables;
 use crate::{MAX_REPLAY_BYTES, Polygons, REPLAY_FILE, Selection, Setting};
 use motion::Motion;
 use survey::Survey;
+pub(crate) use survey::happening;
 
 /// The share of the page, once the plan and the timeline are in, that motion may take. The density map, the plots
 /// and then the stories get what is left.
@@ -76,7 +77,7 @@ fn local([x, y]: [f64; 2], origin: [f64; 2]) -> [f32; 2] {
 }
 
 /// A scene with the levels and places, moved near the origin, since a canvas draws in single precision.
-fn plan(setting: &Setting, filter: &Filter) -> Scene {
+pub(crate) fn plan(setting: &Setting, filter: &Filter) -> Scene {
     let corners = || setting.levels.iter().flat_map(|level| &level.polygons).flatten().flatten();
     let origin = [0, 1].map(|axis| corners().map(|corner| corner[axis]).reduce(f64::min).unwrap_or(0.0).floor());
     let rings = |polygons: &Polygons| {

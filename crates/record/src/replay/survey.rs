@@ -125,7 +125,7 @@ impl StoredNote {
     }
 }
 
-fn happening(note: &StoredNote, name: &str, level: u16, origin: [f64; 2]) -> Happening {
+pub fn happening(note: &StoredNote, name: &str, level: u16, origin: [f64; 2]) -> Happening {
     Happening {
         time: note.time,
         text: wording::note(note, Some(name)),

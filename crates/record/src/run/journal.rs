@@ -4,13 +4,14 @@ use passerby_action::{Outcome, seconds};
 use passerby_sim::{ActionEntry, NoteEntry, NoteKind as Kind, Primer, World};
 use passerby_source::Problem;
 
+use super::sink::Sink;
 use super::transcribe::objects;
 use crate::story::messages::{about_event, primer};
-use crate::{Action, Decision, Note, NoteKind, Object, Recorder};
+use crate::{Action, Decision, Note, NoteKind, Object};
 
 const EVENT_KIND: &str = "event";
 
-pub(super) fn last_step(world: &World, recorder: &mut Recorder) -> Result<(), Problem> {
+pub(super) fn last_step(world: &World, recorder: &mut impl Sink) -> Result<(), Problem> {
     let journal = world.journal();
     for entry in &journal.decisions {
         let passerby_sim::DecisionWords { behaviour, network, node, choice, ref inputs, .. } = world.decision(entry);
@@ -18,7 +19,7 @@ pub(super) fn last_step(world: &World, recorder: &mut Recorder) -> Result<(), Pr
             time: seconds(entry.tick),
             person: entry.person,
             behaviour,
-            network,
+            network: world.edition(network),
             node,
             choice,
             inputs,
@@ -31,7 +32,7 @@ pub(super) fn last_step(world: &World, recorder: &mut Recorder) -> Result<(), Pr
 }
 
 /// An event that befalls a place is kept among the objects, as large as the ground that it closes.
-fn event(world: &World, number: u32, recorder: &mut Recorder) -> Result<(), Problem> {
+fn event(world: &World, number: u32, recorder: &mut impl Sink) -> Result<(), Problem> {
     let event = world.event(number);
     if event.person.is_some() {
         return Ok(());
@@ -49,11 +50,11 @@ fn event(world: &World, number: u32, recorder: &mut Recorder) -> Result<(), Prob
     })
 }
 
-pub(super) fn running_actions(world: &World, recorder: &mut Recorder) -> Result<(), Problem> {
+pub(super) fn running_actions(world: &World, recorder: &mut impl Sink) -> Result<(), Problem> {
     world.running_actions().try_for_each(|entry| action(world, &entry, recorder))
 }
 
-fn action(world: &World, entry: &ActionEntry, recorder: &mut Recorder) -> Result<(), Problem> {
+pub(super) fn action(world: &World, entry: &ActionEntry, recorder: &mut impl Sink) -> Result<(), Problem> {
     let (outcome, reason) = match entry.ended.map(|(_, outcome)| outcome) {
         None => ("running", ""),
         Some(Outcome::Done) => ("done", ""),
@@ -73,7 +74,7 @@ fn action(world: &World, entry: &ActionEntry, recorder: &mut Recorder) -> Result
     })
 }
 
-fn note(world: &World, entry: &NoteEntry, recorder: &mut Recorder) -> Result<(), Problem> {
+fn note(world: &World, entry: &NoteEntry, recorder: &mut impl Sink) -> Result<(), Problem> {
     let text = |symbol| world.text(symbol);
     let place = |place: Option<u32>| place.map_or("", |place| &world.scene().places()[place as usize].name);
     let (event_name, phrase);

@@ -1,12 +1,17 @@
 //! Running a scene into a folder, and continuing it from there.
 
 mod destination;
+#[cfg(feature = "replay")]
+pub(crate) mod directed;
 mod inputs;
 mod journal;
 mod layout;
+#[cfg(feature = "replay")]
+pub(crate) mod logbook;
 mod perform;
 mod retake;
 mod showing;
+mod sink;
 mod transcribe;
 
 use std::ops::ControlFlow;

@@ -78,7 +78,7 @@ pub(super) fn poses(world: &World, recorder: &mut Recorder) -> Result<(), Proble
 pub(super) fn objects(
     world: &World,
     numbers: impl Iterator<Item = u32>,
-    recorder: &mut Recorder,
+    recorder: &mut impl super::sink::Sink,
 ) -> Result<(), Problem> {
     numbers.map(|number| world.object(number)).try_for_each(|object| {
         let states: Vec<String> = object.states.iter().map(|(name, value)| format!("{name}={value}")).collect();
