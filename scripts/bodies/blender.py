@@ -14,7 +14,8 @@ def load(path: Path) -> None:
     bpy.ops.wm.read_factory_settings(use_empty=True)
     bpy.context.scene.render.fps = FPS
     if path.suffix == ".bvh":
-        bpy.ops.import_anim.bvh(filepath=str(path), frame_start=0)
+        # Its first frame is Blender's frame 1.
+        bpy.ops.import_anim.bvh(filepath=str(path))
     else:
         bpy.ops.import_scene.gltf(filepath=str(path), disable_bone_shape=True, loglevel=40)
 

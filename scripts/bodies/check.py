@@ -56,9 +56,13 @@ def measure_all(files: dict[str, Path]) -> None:
         expect(bend >= 0, f"{run}: the least bend of a knee or an elbow, among {len(bodies)} people, is {bend:.1f}°")
         # A jump is as large at any rate, while quick motion shrinks. Those who change the most are looked at closely.
         busiest = [option for name in measure.busiest(FOLDER / run, bodies, 60) for option in ("--person", name)]
-        fine = export(run, "fine.glb", "--fps", "240", "--detail", "low", *busiest, *(STATION if run == "station" else []))
+        fine = export(
+            run, "fine.glb", "--fps", "240", "--detail", "low", *busiest, *(STATION if run == "station" else [])
+        )
         jump, where = max(map(measure.worst_jump, Export(fine).bodies()))
-        expect(jump < 0.01, f"{run}: the worst jump is {100 * jump:.2f} cm, of {where}; at 30 fps, {100 * excess:.1f} cm")
+        expect(
+            jump < 0.01, f"{run}: the worst jump is {100 * jump:.2f} cm, of {where}; at 30 fps, {100 * excess:.1f} cm"
+        )
         reaches += measure.reach_errors(FOLDER / run, bodies)
         if run != "station":
             continue
@@ -68,7 +72,9 @@ def measure_all(files: dict[str, Path]) -> None:
         expect(median <= 2, f"a toe on the floor moves at {median:.2f} cm/s in the median, and 80% at under {most:.2f}")
         cadences = np.concatenate([measure.cadences(*pair) for pair in pairs])
         low, median, high = np.percentile(cadences, [5, 50, 95])
-        finding = f"cadence at 1.34 m/s is {median:.1f}, and from {low:.1f} to {high:.1f} in 90% of {len(cadences)} strides"
+        finding = (
+            f"cadence at 1.34 m/s is {median:.1f}, and from {low:.1f} to {high:.1f} in 90% of {len(cadences)} strides"
+        )
         expect(low >= 105 and high <= 120, finding)
         off = 100 * np.concatenate([np.linalg.norm((body.at["Hips"] - path)[:, :2], axis=1) for body, path in pairs])
         median, most = np.percentile(off, [50, 95])
@@ -80,8 +86,16 @@ def try_in_blender(files: dict[str, Path]) -> None:
     import blender
 
     event = json.loads((FOLDER / "station/summary.json").read_text())["events"][0]
-    trajectories, spot = measure.trajectories(FOLDER / "station"), np.array([event["where"]["x"], event["where"]["y"], 0.6])
-    start, end = event["started_s"], event["started_s"] + 20
+    trajectories, spot = (
+        measure.trajectories(FOLDER / "station"),
+        np.array([event["where"]["x"], event["where"]["y"], 0.6]),
+    )
+    # The 20 s up to when most people are gathered.
+    times = np.concatenate(
+        [rows[np.linalg.norm(rows[:, 1:3] - spot[:2], axis=1) < 3, 0] for rows in trajectories.values()]
+    )
+    end = max(20, int(np.bincount(times.astype(int)).argmax()))
+    start = end - 20
     near = [
         name
         for name, rows in trajectories.items()
@@ -96,14 +110,14 @@ def try_in_blender(files: dict[str, Path]) -> None:
     ]
     finding = f"in Blender, the hips of {len(near)} people are within {100 * max(errors):.1f} cm of their trajectories"
     expect(len(errors) >= len(near) and max(errors) < 0.15, finding)
-    spread = blender.render(FOLDER / "emergency.png", spot, 20, 9)
+    spread = blender.render(FOLDER / "emergency.png", spot, 20, 10)
     expect(spread > 0.05, f"Blender rendered {FOLDER / 'emergency.png'}")
 
     names = ["Hips", "Head", "LeftHand", "RightHand", "LeftToes", "RightToes"]
     ana = next(body for body in Export(files["bodies"]).bodies() if body.name == "ana")
     blender.load(export("bodies", "ana.bvh", "--person", "ana"))
     apart = max(
-        np.abs(blender.joints(names, frame / 30)["ana"] - [ana.at[name][frame] for name in names]).max()
+        np.abs(blender.joints(names, (frame + 1) / 30)["ana"] - [ana.at[name][frame] for name in names]).max()
         for frame in range(0, len(ana.times), 25)
     )
     expect(apart < 0.002, f"in Blender, a .bvh has its joints within {1000 * apart:.2f} mm of those of the .glb")
@@ -112,7 +126,9 @@ def try_in_blender(files: dict[str, Path]) -> None:
 def main() -> None:
     checks = {"validate": validate, "measure": measure_all, "blender": try_in_blender}
     for run, scene in SCENES.items():
-        passerby("run", scene, "--out", FOLDER / run, "--overwrite", *(["--duration", "75"] if run == "station" else []))
+        passerby(
+            "run", scene, "--out", FOLDER / run, "--overwrite", *(["--duration", "130"] if run == "station" else [])
+        )
     files = {run: export(run, f"{run}.glb", *(STATION if run == "station" else [])) for run in SCENES}
     for name in sys.argv[3:] or checks:
         checks[name](files)

@@ -49,7 +49,9 @@ def cadences(body: Body, path: Array) -> list[float]:
     passings = body.times[frames] + np.diff(body.times)[frames] * lead[frames] / (lead[frames] - lead[frames + 1])
     speed = speeds(path[:, :2], body.times)
     strides = zip(frames, frames[1:], np.diff(passings), strict=False)
-    return [120 / seconds for start, end, seconds in strides if np.all(abs(speed[start:end] - USUAL_SPEED) < NEAR_USUAL)]
+    return [
+        120 / seconds for start, end, seconds in strides if np.all(abs(speed[start:end] - USUAL_SPEED) < NEAR_USUAL)
+    ]
 
 
 def least_bend(body: Body) -> float:
@@ -60,7 +62,9 @@ def least_bend(body: Body) -> float:
         limbs = [("Leg", "Foot", [1.0, 0.0, 0.0]), ("Arm", "Hand", [-np.cos(SPREAD), -sign * np.sin(SPREAD), 0.0])]
         for limb, end, hinge in limbs:
             top, middle, tip = (body.at[side + joint] for joint in (f"Upper{limb}", f"Lower{limb}", end))
-            across = np.einsum("fi,fi->f", np.cross(middle - top, tip - middle), body.turns[f"{side}Upper{limb}"] @ hinge)
+            across = np.einsum(
+                "fi,fi->f", np.cross(middle - top, tip - middle), body.turns[f"{side}Upper{limb}"] @ hinge
+            )
             bends.append(np.arctan2(across, np.einsum("fi,fi->f", middle - top, tip - middle)).min())
     return float(np.degrees(min(bends)))
 
@@ -75,7 +79,9 @@ def worst_jump(body: Body) -> tuple[float, str]:
         moves = np.linalg.norm(np.diff(points, axis=0), axis=1)
         excess = moves[1:-1] - np.maximum(moves[:-2], moves[2:])
         if len(excess):
-            worst = max(worst, (float(excess.max()), f"{body.name}'s {joint} at {body.times[excess.argmax() + 1]:.2f} s"))
+            worst = max(
+                worst, (float(excess.max()), f"{body.name}'s {joint} at {body.times[excess.argmax() + 1]:.2f} s")
+            )
     return worst
 
 

@@ -27,7 +27,7 @@ pub(super) struct Treading {
     pub swinging: f32,
     /// How far through its swing it is; 0 on the floor.
     pub share: f32,
-    /// What the hips must stay within reach of: the ankle or, in a swing, a point that goes evenly from one footprint
+    /// What the hips must stay within reach of: the ankle or, in a swing, a point that eases from one footprint
     /// to the next. The ankle itself moves too fast for hips to follow.
     pub tether: Vec3,
 }
@@ -84,6 +84,7 @@ pub(super) fn tread(skeleton: &Skeleton, side: Side, steps: &[Step], ground: Vec
     let mut foot = Foot::over(skeleton, side, at, heading, tilt);
     foot.toes *= 1.0 - 0.8 * ramp(0.0, 0.45, share) * ramp(0.0, 0.3, rest);
     let swinging = arch(share);
-    let tether = ground + step.ends[0].lerp(step.ends[1], mix(share, onward, 0.5));
+    let spread = step.ends[0] * ramp(0.55, 0.0, share) + step.ends[1] * ramp(0.45, 1.0, share);
+    let tether = ground + spread.with_z(mix(step.ends[0].z, step.ends[1].z, onward));
     Treading { foot, heading, swinging: swinging * mix(swinging, 1.0, step.running), share, tether }
 }

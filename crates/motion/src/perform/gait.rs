@@ -15,7 +15,7 @@ use crate::{Joint, Side, Skeleton};
 /// Radians that the hips can be turned from the feet.
 const HIP_TWIST: f32 = 0.55;
 /// Leg lengths: the hips sink no lower than this above an ankle that is far off, which is then dragged.
-const LOWEST: f32 = 0.72;
+const LOWEST: f32 = 0.77;
 /// Seconds a breath.
 const BREATH: f64 = 4.1;
 

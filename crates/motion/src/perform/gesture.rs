@@ -165,7 +165,7 @@ impl Gesture {
                 let up = ramp(0.25, 0.7, 0.5 - 0.5 * cycle(0.33).1);
                 let at = v(0.48, -0.15, -0.25).lerp(face([0.14, 0.02, -0.105]), up);
                 let twist = if self.motif == Motif::Eat { -0.7 } else { 0.5 * up };
-                ((at, 0.25 + 0.3 * up, Hand::new(twist, 0.1, HOLDING)), None)
+                ((at, 0.25 - 0.15 * up, Hand::new(twist, 0.1, HOLDING)), None)
             }
             Motif::Spray => {
                 let sweep = v(0.0, 0.16 * size * cycle(0.5).0, 0.0);

@@ -201,7 +201,7 @@ impl Poser<'_> {
         (stance.back.y, stance.gazing, stance.senseless) = (0.0, 0.0, f32::from(senseless));
         if senseless {
             stance.feet[1] = foot(Side::Right, long - 0.1, 1.25);
-            stance.arms[0] = Arm::swung(Side::Left, [-0.16, 0.85, -1.3], 0.7, hand);
+            stance.arms[0] = Arm::swung(Side::Left, [-0.24, 0.85, -1.45], 0.7, hand);
             stance.arms[1] = Arm::swung(Side::Right, [-0.1, 0.35, 1.15], 1.35, Hand::new(0.2, 0.2, [0.2, 0.3, 0.4]));
             stance.head = Vec3::new(0.0, 0.0, 0.7);
         }
