@@ -1,7 +1,7 @@
 //! A foot at any instant: it strikes with the heel, lies flat, rolls over the ball, and swings. Whatever touches the
 //! floor stays exactly where it is.
 
-use glam::{Quat, Vec3};
+use glam::{Quat, Vec2, Vec3};
 
 use super::steps::Step;
 use crate::math::{arch, ease, mix, pitch, ramp, sin_cos, yaw};
@@ -27,9 +27,10 @@ pub(super) struct Treading {
     pub swinging: f32,
     /// How far through its swing it is; 0 on the floor.
     pub share: f32,
-    /// What the hips must stay within reach of: the ankle or, in a swing, a point that eases from one footprint
-    /// to the next. The ankle itself moves too fast for hips to follow.
-    pub tether: Vec3,
+    /// What the hips must stay within reach of, and how firmly. In a swing the ankle moves too fast for them to follow,
+    /// so they let go of where it lifted and take up where it will land.
+    pub tethers: [(Vec2, f32); 2],
+    pub tether_height: f32,
 }
 
 impl Foot {
@@ -68,7 +69,8 @@ pub(super) fn tread(skeleton: &Skeleton, side: Side, steps: &[Step], ground: Vec
             next.push * share * share
         });
         let foot = Foot::over(skeleton, side, step.at, step.heading, rising - step.strike * ease(settling));
-        return Treading { foot, heading: step.heading, swinging: 0.0, share: 0.0, tether: foot.ankle };
+        let (tethers, tether_height) = ([(foot.ankle.truncate(), 1.0); 2], foot.ankle.z);
+        return Treading { foot, heading: step.heading, swinging: 0.0, share: 0.0, tethers, tether_height };
     }
 
     let (from, share) = (&steps[number - 1], ((time - step.lift) / (step.land - step.lift)) as f32);
@@ -84,7 +86,8 @@ pub(super) fn tread(skeleton: &Skeleton, side: Side, steps: &[Step], ground: Vec
     let mut foot = Foot::over(skeleton, side, at, heading, tilt);
     foot.toes *= 1.0 - 0.8 * ramp(0.0, 0.45, share) * ramp(0.0, 0.3, rest);
     let swinging = arch(share);
-    let spread = step.ends[0] * ramp(0.55, 0.0, share) + step.ends[1] * ramp(0.45, 1.0, share);
-    let tether = ground + spread.with_z(mix(step.ends[0].z, step.ends[1].z, onward));
-    Treading { foot, heading, swinging: swinging * mix(swinging, 1.0, step.running), share, tether }
+    let tethers = [(0, ramp(1.0, 0.0, share)), (1, ramp(0.1, 1.0, share))]
+        .map(|(end, hold)| ((ground + step.ends[end]).truncate(), hold));
+    let tether_height = ground.z + mix(step.ends[0].z, step.ends[1].z, onward);
+    Treading { foot, heading, swinging: swinging * mix(swinging, 1.0, step.running), share, tethers, tether_height }
 }

@@ -56,11 +56,16 @@ pub(super) fn stance(
     // A walker vaults over each leg: the hips are as high as both can reach.
     for (side, treading) in [(Side::Left, &left), (Side::Right, &right)] {
         let (socket, reach) = (pelvis * skeleton.offsets[side.leg()[0]], straightest * skeleton.leg(side));
-        let spread = (hips + socket - treading.tether).truncate().length_squared();
+        let [behind, ahead] =
+            treading.tethers.map(|(at, hold)| ((hips + socket).truncate() - at).length_squared() * hold * hold);
+        let spread = behind.max(ahead);
         let above = (reach * reach - spread).max(LOWEST * LOWEST * reach * reach).sqrt();
         let slack = 0.04 * size * treading.swinging;
-        hips.z =
-            soft_min(hips.z, treading.tether.z + above - socket.z + slack, size * (0.004 + 0.03 * (moving + running)));
+        hips.z = soft_min(
+            hips.z,
+            treading.tether_height + above - socket.z + slack,
+            size * (0.004 + 0.03 * (moving + running)),
+        );
     }
     // A foot in the air is drawn up rather than left behind, so that the knee begins to bend as it lifts.
     let feet = [(Side::Left, &left), (Side::Right, &right)].map(|(side, &Treading { mut foot, share, .. })| {

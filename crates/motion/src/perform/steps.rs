@@ -22,7 +22,8 @@ const OVER_ANKLE: f32 = 0.36;
 const MISPLACED: (f32, f32) = (0.07, 0.3);
 /// Seconds ahead that someone standing feels the need to step.
 const ANTICIPATION: f64 = 0.3;
-/// Radians: each foot's usual turn outwards, and the most that it turns outwards and inwards from the other.
+/// Radians: each foot's usual turn outwards, and the most that it turns outwards and inwards from the other
+/// on the spot. In a stride it can turn further.
 const TOE_OUT: f32 = 0.09;
 const MOST_APART: (f32, f32) = (1.5, 0.25);
 /// Leg lengths by which a foot may be left behind before it must lift.
@@ -132,14 +133,16 @@ impl Planner<'_> {
         let (mut at, heading) = self.place_for(side, over);
         let landing = self.path.at(land).walked;
         at = landing + (at - landing).clamp_length_max(MOST_LEADING * self.skeleton.leg(side));
-        let outwards = (side.sign() * (heading - other.heading)).clamp(-MOST_APART.1, MOST_APART.0);
+        let (ahead, freer) = (direction(heading - side.sign() * TOE_OUT), ramp(0.2, 0.9, self.path.at(over).speed));
+        let outwards =
+            (side.sign() * (heading - other.heading)).clamp(-MOST_APART.1 - freer, MOST_APART.0 + 0.5 * freer);
         let heading = other.heading + side.sign() * outwards;
         let forward = direction(heading - side.sign() * TOE_OUT);
 
         // The legs never cross.
-        let aside = forward.perp() * side.sign();
+        let aside = ahead.perp() * side.sign();
         let apart = (at - other.at).truncate();
-        let least = mix(0.13, -0.1, ramp(0.25, 0.7, apart.dot(forward).abs() / size)) * size;
+        let least = mix(0.13, -0.1, ramp(0.25, 0.7, apart.dot(ahead).abs() / size)) * size;
         at += (aside * (least - apart.dot(aside)).max(0.0)).extend(0.0);
 
         let stair = [0.0, -0.5, 0.5].into_iter().find_map(|later| match self.path.footings.at(over + later) {

@@ -95,7 +95,7 @@ impl<'a> Production<'a> {
 
     /// A file for each person, unless there is only one.
     pub fn write_bvh(&mut self, file: &Path) -> Result<Vec<Target>, Problem> {
-        let cast = Cast::gather(self, |production, people, seconds| {
+        let fits = |production: &Production, people: usize, seconds: f64| {
             if people > MOST_BVH_FILES {
                 Err(production.too_large(format!(
                     "BVH has one person to a file, and this selection has more than {MOST_BVH_FILES}"
@@ -106,8 +106,15 @@ impl<'a> Production<'a> {
             } else {
                 Ok(())
             }
-        })?;
+        };
+        let cast = Cast::gather(self, fits)?;
         let players = cast.perform(self)?;
+        // Each file starts at the first frame, whenever its person enters.
+        fits(
+            self,
+            players.len(),
+            players.iter().map(|player| player.frames.end as f64).sum::<f64>() / self.frames.fps,
+        )?;
         let names: Vec<&str> = players.iter().map(|player| self.setting.people[player.person].name.as_str()).collect();
         let paths = if players.len() == 1 { vec![file.to_owned()] } else { beside(file, names) };
         if players.iter().any(|player| player.frames.start > 0) {
