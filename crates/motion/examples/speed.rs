@@ -9,7 +9,7 @@ use passerby_motion::{Character, Detail, Performance, Person, Sample, Style, Vec
 
 const PEOPLE: u64 = 200;
 const SECONDS: u32 = 60;
-const ROUNDS: usize = 15;
+const FPS: u32 = 60;
 
 /// Someone who weaves along and looks about.
 fn walker(seed: u64) -> Performance {
@@ -28,26 +28,18 @@ fn walker(seed: u64) -> Performance {
     performance
 }
 
-/// Microseconds for each call, in the quickest round and in the middle one.
-fn time(crowd: &[Performance], pose: impl Fn(&Performance, f64)) -> [f64; 2] {
-    let round = |_| {
-        let began = Instant::now();
-        // Frame by frame through the whole crowd, as a game would.
-        for frame in 0..10 * SECONDS {
-            crowd.iter().for_each(|performance| pose(performance, black_box(f64::from(frame) / 10.0 + 0.013)));
-        }
-        1e6 * began.elapsed().as_secs_f64() / f64::from(10 * SECONDS) / crowd.len() as f64
-    };
-    let mut rounds: Vec<f64> = (0..ROUNDS).map(round).collect();
-    rounds.sort_by(f64::total_cmp);
-    [rounds[0], rounds[ROUNDS / 2]]
-}
-
 fn main() {
     let crowd: Vec<Performance> = (0..PEOPLE).map(walker).collect();
-    let [least, middle] =
-        time(&crowd, |performance, time| _ = black_box(performance.skeleton().place(&performance.pose(time))));
-    println!("a pose, with every joint placed in the world: {middle:.2} µs (quickest round {least:.2})");
+    // Frame by frame through the whole crowd, as a game would. The median frame is one that no other program cut into.
+    let frame = |frame: u32| {
+        let (began, time) = (Instant::now(), black_box(f64::from(frame) / f64::from(FPS)));
+        crowd.iter().for_each(|performance| _ = black_box(performance.skeleton().place(&performance.pose(time))));
+        1e6 * began.elapsed().as_secs_f64() / PEOPLE as f64
+    };
+    let mut frames: Vec<f64> = (0..FPS * SECONDS).map(frame).collect();
+    frames.sort_by(f64::total_cmp);
+    let [low, median, high] = [1, 5, 9].map(|tenths| frames[frames.len() * tenths / 10]);
+    println!("a pose, with every joint placed: {median:.2} µs, and from {low:.2} to {high:.2} in 80% of frames");
     let began = Instant::now();
     black_box((0..PEOPLE).map(walker).count());
     let each = 1e6 * began.elapsed().as_secs_f64() / PEOPLE as f64 / f64::from(SECONDS);

@@ -149,7 +149,10 @@ fn draw_export(out: &Path, file: &str, person: &str, numbers: &[String]) -> Outc
             floor: ground.y,
             chequered: false,
         };
-        sheet.draw([at % 4, at / 4], &model.triangles(moment), view, &format!("{time} s"));
+        // Walls would be in the way.
+        let mut triangles = model.triangles(moment);
+        triangles.retain(|it| it.corners.iter().all(|corner| (corner.y - it.corners[0].y).abs() < 2.5));
+        sheet.draw([at % 4, at / 4], &triangles, view, &format!("{time} s"));
     }
     sheet.save(out)
 }

@@ -104,11 +104,11 @@ fn triangles(primitive: &schema::Primitive, vertices: usize, buffers: &Buffers) 
     if indices.iter().any(|&index| index as usize >= vertices) {
         return Err("a triangle has a corner that its mesh lacks".into());
     }
-    let threes = indices.windows(3).enumerate();
+    let threes = indices.windows(3);
     Ok(match primitive.mode.unwrap_or(TRIANGLES) {
         TRIANGLES => indices.as_chunks().0.to_vec(),
-        STRIP => threes.map(|(at, three)| [three[0], three[1 + at % 2], three[2 - at % 2]]).collect(),
-        FAN => threes.map(|(_, three)| [three[1], three[2], indices[0]]).collect(),
+        STRIP => threes.enumerate().map(|(at, three)| [three[0], three[1 + at % 2], three[2 - at % 2]]).collect(),
+        FAN => threes.map(|three| [three[1], three[2], indices[0]]).collect(),
         _ => Vec::new(),
     })
 }

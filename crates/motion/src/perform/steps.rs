@@ -115,7 +115,8 @@ impl Planner<'_> {
         let size = self.skeleton.size();
         // Among adults, size matters less than dynamic similarity says.
         let scale = mix(size.sqrt(), 0.6 + 0.4 * size, ramp(0.75, 0.9, size));
-        let walk = (STEP_AT_ONE / speed.max(0.01).sqrt()).min(SLOWEST);
+        // In a brisk walk, steps can get no longer and so get quicker.
+        let walk = (STEP_AT_ONE / speed.max(0.01).sqrt()).min(SLOWEST) * (1.0 - 0.12 * ramp(1.4, 2.0, speed));
         let run = 60.0 / (150.0 + 6.0 * speed);
         mix(SHUFFLE, mix(walk, run, running(speed, size)), ramp(0.1, 0.45, speed)) * scale / self.bearing.cadence
     }

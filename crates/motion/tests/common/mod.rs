@@ -2,7 +2,9 @@
 
 pub mod scenes;
 
-use passerby_motion::{Character, Detail, Joint, Performance, Person, Placed, Side, Skeleton};
+use passerby_motion::{
+    Asset, Character, Detail, Joint, Mapping, Performance, Person, Placed, Side, Skeleton, Stage, Take, Vec3,
+};
 
 pub fn person(seed: u64, age: f32) -> Person {
     Person { seed, age, gender: ["female", "male"][seed as usize % 2].into(), role: String::new() }
@@ -40,4 +42,33 @@ pub fn worst_jump(frames: &[Placed]) -> (f32, Joint, usize) {
         })
     });
     jumps.max_by(|a, b| a.0.total_cmp(&b.0)).unwrap()
+}
+
+/// Exports the character in a few poses, and checks that the file has a node wherever the pose has a joint.
+pub fn assert_follows(name: &str, character: &Character) {
+    let performance = scenes::medley("").perform(character.skeleton());
+    let take = Take { first: 0, frames: [0.5, 3.5, 5.6, 8.0].map(|time| (performance.pose(time), true)).into() };
+    let mut stage = Stage::new(4, 1.0);
+    stage.add_person("someone", character, Some(&take));
+    let model = Asset::from_gltf("out.glb", stage.finish("").unwrap(), Mapping::default()).unwrap().model;
+    for (frame, (pose, _)) in take.frames.iter().enumerate() {
+        let (world, at) =
+            (model.world(Some((&model.animations[0], frame as f32))), character.skeleton().place(pose).positions);
+        for joint in Side::BOTH
+            .into_iter()
+            .flat_map(|side| [side.arm()[2], side.arm()[3], side.leg()[1], side.leg()[2]])
+            .chain([Joint::Head])
+        {
+            let wanted = Vec3::new(at[joint].x, at[joint].z, -at[joint].y);
+            assert!(
+                world.iter().any(|node| Vec3::from(node.translation).distance(wanted) < 0.002),
+                "{name}: {joint:?} in {frame}"
+            );
+        }
+    }
+    let standing = character.skeleton().place(&take.frames[1].0).positions;
+    assert!(
+        (1.1..1.7).contains(&standing[Joint::Head].z) && standing[Joint::LeftFoot].z < 0.25,
+        "{name}: {standing:?}"
+    );
 }

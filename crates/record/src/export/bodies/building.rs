@@ -7,6 +7,7 @@ use crate::{Polygons, Setting};
 
 const FLOOR: Colour = Colour(0xcfcac0);
 const WALL: Colour = Colour(0xeae6de);
+const IRON: Colour = Colour(0x4a4e55);
 /// The places that are marked on the floor, each a little higher than the last so that they do not flicker.
 const MARKED: [(&str, Colour); 3] =
     [("exit", Colour(0x8fbf9a)), ("lift", Colour(0x8f9bb0)), ("door", Colour(0xa89a88))];
@@ -14,6 +15,7 @@ const MARKED: [(&str, Colour); 3] =
 const WALL_HEIGHT: f32 = 2.6;
 const WALL_PIECE: f32 = 0.1;
 const SLAB: f32 = 0.3;
+const RAIL: [f32; 2] = [0.9, 0.96];
 
 fn rings(site: &Site, polygon: &[Vec<[f64; 2]>]) -> Vec<Vec<Vec2>> {
     polygon.iter().map(|ring| ring.iter().map(|&point| site.flat(point)).collect()).collect()
@@ -53,17 +55,19 @@ pub(super) fn level(setting: &Setting, site: &Site, level: usize) -> [(String, S
             .for_each(|place| cover(&mut floor, site, &place.polygons, height - 0.004 + 0.002 * layer as f32, colour));
     }
 
-    // No wall stands across the end of a flight, or round a lift: each is a middle and a radius.
-    let ends = site.flights.values().flat_map(|flight| {
-        let ends = [0.0, flight.stair.length()].into_iter().zip(flight.levels).filter(|end| end.1 == level);
-        ends.map(|(metres, _)| (flight.stair.point(metres).0, 0.5 * flight.width + 0.1))
-    });
+    // Flights and lifts are holes in the floor, but no wall stands round them. Each gap is a middle and a radius.
+    let flights = site.flights.values().filter(|flight| flight.levels.contains(&level)).flat_map(
+        |Flight { stair, width, .. }| {
+            let count = (stair.length() / (0.25 * width).max(WALL_PIECE)).ceil();
+            (0..=count as u32).map(move |at| (stair.point(stair.length() * at as f32 / count).0, 0.52 * width + 0.1))
+        },
+    );
     let lifts = places().filter(|place| place.kind == "lift").filter_map(|place| {
         let corners = rings(site, place.polygons.first()?).concat();
         let (low, high) = (corners.iter().copied().reduce(Vec2::min)?, corners.iter().copied().reduce(Vec2::max)?);
         Some((low.midpoint(high), 0.5 * low.distance(high)))
     });
-    let gaps: Vec<(Vec2, f32)> = ends.chain(lifts).collect();
+    let gaps: Vec<(Vec2, f32)> = flights.chain(lifts).collect();
     for ring in outline.polygons.iter().flat_map(|polygon| rings(site, polygon)) {
         for (&from, &to) in ring.iter().zip(ring.iter().cycle().skip(1)) {
             let length = from.distance(to);
@@ -111,6 +115,13 @@ pub(super) fn flight(Flight { kind, stair, width, .. }: &Flight) -> Solid {
             ),
         };
         solid.prism(&[right, far_right, far_left, left].map(|corner| corner - Vec3::Z * SLAB), SLAB, colour);
+        if tread < stair.risers() {
+            let (from, to) = (edge(metres, height), edge(metres + stair.going(), stair.height(tread + 1)));
+            for (from, to) in from.into_iter().zip(to) {
+                let [low, high] = RAIL.map(|height| Vec3::Z * height);
+                solid.face(&[from + low, to + low, to + high, from + high], IRON);
+            }
+        }
     }
     solid
 }
