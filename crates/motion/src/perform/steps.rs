@@ -4,6 +4,7 @@
 use glam::{Vec2, Vec3};
 
 use super::bearing::Bearing;
+use super::feet::Foot;
 use super::path::{Footing, Path};
 use super::track::Track;
 use crate::math::{chance, direction, mix, ramp};
@@ -21,12 +22,15 @@ const OVER_ANKLE: f32 = 0.36;
 const MISPLACED: (f32, f32) = (0.07, 0.3);
 /// Seconds ahead that someone standing feels the need to step.
 const ANTICIPATION: f64 = 0.3;
-/// Radians: each foot's usual turn outwards, and the most that it turns outwards and inwards from the other.
+/// Radians: each foot's usual turn outwards, and the most that it turns outwards and inwards from the other
+/// on the spot. In a stride it can turn further.
 const TOE_OUT: f32 = 0.09;
 const MOST_APART: (f32, f32) = (1.5, 0.25);
 /// Leg lengths by which a foot may be left behind before it must lift.
-const MOST_TRAILING: f32 = 0.76;
-/// How much more that counts when going backwards, and sideways.
+const MOST_TRAILING: f32 = 0.8;
+/// And by which it may land ahead of the body.
+const MOST_LEADING: f32 = 0.46;
+/// How much more trailing counts when going backwards, and sideways.
 const AWKWARD: Vec2 = Vec2::new(1.6, 2.0);
 
 /// One swing of a foot, and where it ends.
@@ -44,6 +48,8 @@ pub(super) struct Step {
     pub clearance: f32,
     /// From 0 for a walk to 1 for a run.
     pub running: f32,
+    /// The ankle from the path, on lifting and on landing.
+    pub ends: [Vec3; 2],
 }
 
 #[derive(Clone, Debug)]
@@ -109,7 +115,8 @@ impl Planner<'_> {
         let size = self.skeleton.size();
         // Among adults, size matters less than dynamic similarity says.
         let scale = mix(size.sqrt(), 0.6 + 0.4 * size, ramp(0.75, 0.9, size));
-        let walk = (STEP_AT_ONE / speed.max(0.01).sqrt()).min(SLOWEST);
+        // In a brisk walk, steps can get no longer and so get quicker.
+        let walk = (STEP_AT_ONE / speed.max(0.01).sqrt()).min(SLOWEST) * (1.0 - 0.12 * ramp(1.4, 2.0, speed));
         let run = 60.0 / (150.0 + 6.0 * speed);
         mix(SHUFFLE, mix(walk, run, running(speed, size)), ramp(0.1, 0.45, speed)) * scale / self.bearing.cadence
     }
@@ -117,7 +124,7 @@ impl Planner<'_> {
     /// The step that lands a `period` after `clock`, and the metres by which a stair has moved it.
     fn step(&self, side: Side, clock: f64, period: f32, from_standing: bool) -> (Step, f32) {
         let (foot, other, size) = (&self.feet[side as usize], &self.feet[side.other() as usize], self.skeleton.size());
-        let running = running(self.path.at(clock + f64::from(period)).speed, size);
+        let running = running(self.path.at(clock + f64::from(0.7 * period)).speed, size);
         let swing = mix((0.78 * period).min(0.46), 1.32 * period, running);
         let (lift, land) = match from_standing {
             true => (clock, clock + f64::from(0.8 * period)),
@@ -125,14 +132,18 @@ impl Planner<'_> {
         };
         let over = land + f64::from(OVER_ANKLE * (2.0 * period - swing));
         let (mut at, heading) = self.place_for(side, over);
-        let outwards = (side.sign() * (heading - other.heading)).clamp(-MOST_APART.1, MOST_APART.0);
+        let landing = self.path.at(land).walked;
+        at = landing + (at - landing).clamp_length_max(MOST_LEADING * self.skeleton.leg(side));
+        let (ahead, freer) = (direction(heading - side.sign() * TOE_OUT), ramp(0.2, 0.9, self.path.at(over).speed));
+        let outwards =
+            (side.sign() * (heading - other.heading)).clamp(-MOST_APART.1 - freer, MOST_APART.0 + 0.5 * freer);
         let heading = other.heading + side.sign() * outwards;
         let forward = direction(heading - side.sign() * TOE_OUT);
 
         // The legs never cross.
-        let aside = forward.perp() * side.sign();
+        let aside = ahead.perp() * side.sign();
         let apart = (at - other.at).truncate();
-        let least = mix(0.13, -0.1, ramp(0.25, 0.7, apart.dot(forward).abs() / size)) * size;
+        let least = mix(0.13, -0.1, ramp(0.25, 0.7, apart.dot(ahead).abs() / size)) * size;
         at += (aside * (least - apart.dot(aside)).max(0.0)).extend(0.0);
 
         let stair = [0.0, -0.5, 0.5].into_iter().find_map(|later| match self.path.footings.at(over + later) {
@@ -148,16 +159,23 @@ impl Planner<'_> {
         let (stride, rise) = ((at - foot.at).truncate().dot(forward) / (1.44 * size), at.z - foot.at.z);
         let level = if stair.is_some() { 1.0 - ramp(0.03, 0.12, rise.abs()) } else { 1.0 };
         let (spring, stride) = (self.bearing.spring, stride.clamp(0.0, 1.1));
-        let step = Step {
+        // The further behind a foot is, the higher its heel rises.
+        let behind =
+            ((self.path.at(lift).walked - foot.at).truncate().dot(forward) / (0.52 * size)).clamp(stride, 1.15);
+        let mut step = Step {
             lift,
             land,
             at,
             heading,
-            push: mix(0.65, mix(0.12, 0.85 + 0.15 * spring, stride), level),
+            push: mix(0.65, mix(0.12, 0.85 + 0.15 * spring, behind), level),
             strike: mix(-0.2, stride * mix(0.3 * spring.min(1.2), 0.04, running), level),
             clearance: size * mix(mix(0.07, (0.03 + 0.018 * stride) * spring.max(0.8), level), 0.22 * spring, running),
             running,
+            ends: [Vec3::ZERO; 2],
         };
+        step.ends = [(foot, step.push, lift), (&step, -step.strike, land)].map(|(print, tilt, time)| {
+            Foot::over(self.skeleton, side, print.at, print.heading, tilt).ankle - self.path.at(time).walked
+        });
         (step, wished.distance(at.truncate()))
     }
 
@@ -211,6 +229,7 @@ impl Steps {
             strike: 0.0,
             clearance: 0.0,
             running: 0.0,
+            ends: [Vec3::ZERO; 2],
         };
         let mut planner = Planner { path, skeleton, bearing: *bearings.at(self.clock), feet: [still; 2] };
         if self.taken[0].is_empty() {
