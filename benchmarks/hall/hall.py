@@ -62,7 +62,7 @@ def write_scene(folder: Path, side: float, people: list[Person], rng: random.Ran
     }
     parts = ["format = 1", '[[level]]\nname = "hall"\nplan = "hall.wkt"']
     parts += [f'[[place]]\nname = "{name}"\nkind = "exit"\narea = "{area}"' for name, area in exits.items()]
-    parts.append('[[crowd]]\nname = "crowd"\npeople = "people.csv"')
+    parts.append('[[crowd]]\nname = "crowd"\npeople = "people.csv"\nacquaintances = 20')
     parts += [
         f'[[event]]\nkind = "collapse"\nat = {rng.uniform(0, 10):.1f}\nperson = "p{i}"'
         for i in rng.sample(range(len(people)), len(people) // PEOPLE_PER_COLLAPSE)

@@ -172,3 +172,57 @@ fn notes_are_worded_from_their_own_data() {
     assert_eq!(moment(1.0), "At 1.0 s, bob was not there yet, and entered at 5.0 s.");
     assert_eq!(moment(20.0), "At 20.0 s, bob had gone, having left at 15.0 s.");
 }
+
+fn story_of(scene: &str, seed: u64, duration: f64, people: &[&str]) -> Vec<String> {
+    let scene =
+        passerby_sim::Scene::load(passerby_sim::Files::open(scene).unwrap(), passerby_sim::Registry::standard())
+            .unwrap();
+    let dir = tempfile::tempdir().unwrap();
+    let options = passerby_record::RunOptions {
+        out: Some(dir.path().join("run")),
+        seed,
+        duration,
+        threads: 1,
+        record_every: Some(50),
+        overwrite: false,
+        scalar: false,
+        watch: Vec::new(),
+        instructions: Vec::new(),
+    };
+    let folder =
+        passerby_record::run(scene.into(), &options, &mut |_| std::ops::ControlFlow::Continue(())).unwrap().folder;
+    let told = |person: &&str| {
+        why(&folder, person, None).unwrap().entries.iter().map(|entry| entry.text.clone() + "\n").collect()
+    };
+    people.iter().map(told).collect()
+}
+
+#[test]
+fn it_says_what_primed_someone_which_board_told_them_and_why_they_took_an_event_up_or_ignored_it() {
+    let stories = story_of("school", 1, 362.0, &["teacher-1", "teacher-2", "teacher-3", "teacher-4", "head"]).concat();
+    for sentence in [
+        "Was primed as teacher on entering classroom 4.",
+        "Was told of the fire (small) by the board “first floor”, and took it up: its level of 0.55 was above their 0.36. Primed as teacher",
+        "Was told of the dirty coffee machine (dirty) by the board “ground floor”, and took it up",
+    ] {
+        assert!(stories.contains(sentence), "{sentence}");
+    }
+    let busy = story_of(
+        concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/busy.toml"),
+        1,
+        3.0,
+        &["staff-1", "staff-2", "staff-3"],
+    )
+    .concat();
+    assert!(busy.contains("and ignored it: its level of 0.30 was not above the 0.36 of “Wait for a minute”"), "{busy}");
+    assert!(busy.contains("and ignored it: enough people were seeing to it"), "{busy}");
+}
+
+#[test]
+fn it_explains_a_wave_that_is_not_returned_and_a_side_step_dance() {
+    let example = |name: &str| format!("{}/../../examples/meeting/{name}.toml", env!("CARGO_MANIFEST_DIR"));
+    let ben = &story_of(&example("unreturned"), 1, 15.0, &["ben"])[0];
+    assert!(ben.contains("Misread carl") && ben.contains("the wave was not returned"), "{ben}");
+    let dana = &story_of(&example("dance"), 2, 8.0, &["dana"])[0];
+    assert!(dana.contains("Stepped to the same side as eli"), "{dana}");
+}

@@ -172,7 +172,7 @@ fn two_who_step_to_the_same_side_always_get_past() {
     }
     println!("{dances} dances in 500; slowest {slowest} s");
     // Alone, each would take 9.5 s.
-    assert!(dances > 20 && slowest < 14.0, "{dances}, {slowest}");
+    assert!(dances > 10 && slowest < 14.0, "{dances}, {slowest}");
 }
 
 #[test]

@@ -13,7 +13,8 @@ const EVENTS: usize = 1000;
 /// Metres, for 0.5 people a square metre.
 const SIDE: f64 = 316.0;
 
-/// Each of its events changes stage every 5 to 15 s, polls a condition, and asks only firefighters to respond.
+/// Each of its events changes stage every 5 to 15 s, polls a condition, and asks only firefighters to
+/// respond. There are some in the scene, out of reach.
 const LEAK: &str = r#"
 [event.leak]
 type = "emergency"
@@ -47,9 +48,12 @@ fn hall(events: &str, library: &str) -> Result<World, Problems> {
     let strip = |x: f64, width: f64| format!("POLYGON (({x} 0, {0} 0, {0} {SIDE}, {x} {SIDE}, {x} 0))", x + width);
     let scene = format!(
         "library = ['own.toml']
-        level = [{{ name = 'hall', plan = 'hall.wkt' }}]
-        place = [{{ name = 'west', kind = 'exit', area = '{}' }}, {{ name = 'east', kind = 'exit', area = '{}' }}]
-        crowd = [{{ name = 'crowd', count = {PEOPLE}, goal = ['west', 'east'], choose = 'random', primed = 'adult' }}]
+        level = [{{ name = 'hall', plan = 'hall.wkt' }}, {{ name = 'depot', plan = 'depot.wkt', elevation = 9 }}]
+        place = [{{ name = 'west', level = 'hall', kind = 'exit', area = '{}' }}, {{ name = 'east', level = 'hall', kind = 'exit', area = '{}' }}]
+        crowd = [
+            {{ name = 'crowd', count = {PEOPLE}, from = 'hall', goal = ['west', 'east'], choose = 'random', primed = 'adult' }},
+            {{ name = 'crew', count = 20, from = 'depot', traits.role = 'firefighter' }},
+        ]
         message_board = [{{ name = 'all', covers = 'hall' }}]
         event = [{events}]",
         strip(0.0, 1.0),
@@ -57,7 +61,10 @@ fn hall(events: &str, library: &str) -> Result<World, Problems> {
     );
     let choice = passerby_sim::shipped_network("respond").map(|source| source.text().to_owned()).unwrap_or_default();
     let files = Files::in_folder(Source::new("scene.toml", scene), Path::new("")).with("hall.wkt", strip(0.0, SIDE));
-    let scene = Scene::load(files.with("own.toml", library).with("choice.toml", choice), Registry::standard())?;
+    let scene = Scene::load(
+        files.with("depot.wkt", strip(0.0, 5.0)).with("own.toml", library).with("choice.toml", choice),
+        Registry::standard(),
+    )?;
     Ok(World::new(scene.into(), 1, &Options { threads: 1, ..Options::default() })?)
 }
 
@@ -76,7 +83,9 @@ pub fn measure() -> Result<(), Problems> {
     let across = (EVENTS as f64).sqrt().ceil() as usize;
     let at = |cell: usize| (cell as f64 + 0.5) * SIDE / across as f64;
     let leaks: String = (0..EVENTS)
-        .map(|n| format!("{{ kind = 'leak', at = 0, position = [{}, {}] }},", at(n % across), at(n / across)))
+        .map(|n| {
+            format!("{{ kind = 'leak', at = 0, level = 'hall', position = [{}, {}] }},", at(n % across), at(n / across))
+        })
         .collect();
     let mut worlds = [hall("", LEAK)?, hall(&leaks, LEAK)?];
     let [without, with] = totals(&mut worlds, TICKS);
@@ -93,7 +102,7 @@ pub fn measure() -> Result<(), Problems> {
 
     let drill = |odd: &str, even: &str| {
         hall(
-            "{ kind = 'drill', at = 0, position = [100, 100] }",
+            "{ kind = 'drill', at = 0, level = 'hall', position = [100, 100] }",
             &format!("{DRILL}table.adult = {{ odd = {odd}, even = {even} }}"),
         )
     };

@@ -39,6 +39,11 @@ impl World {
     pub(super) fn note_whether_on_call(&mut self, person: u32) {
         self.state.people[person as usize].on_call =
             self.priming(person, |occasion| matches!(occasion, Occasion::ToldOf(_))).is_some();
+        self.recount(person);
+    }
+
+    fn recount(&mut self, person: u32) {
+        self.index.census.iter_mut().for_each(|census| census.add(person, &self.state.people[person as usize]));
     }
 
     fn first_held(&self, person: u32, identities: &[Symbol]) -> Option<Symbol> {
@@ -55,8 +60,7 @@ impl World {
     fn prime(&mut self, person: u32, identity: Option<Symbol>, by: Primer) {
         let primed = &mut self.state.people[person as usize].primed;
         if let Some(identity) = identity.filter(|&identity| primed.replace(identity) != Some(identity)) {
-            let boards = self.state.posts.iter_mut().filter(|posts| !posts.primings.contains(&Some(identity)));
-            boards.for_each(|posts| posts.primings.push(Some(identity)));
+            self.recount(person);
             self.note(person, NoteKind::Primed { identity, by });
             self.prompt_to_check(person);
         }

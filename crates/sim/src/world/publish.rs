@@ -26,6 +26,8 @@ pub(crate) struct Index {
     pub acquaintances: Acquaintances,
     pub(super) lookers: Vec<Looker>,
     pub parties: Parties,
+    /// `None` while no event is live.
+    pub census: Option<super::events::Census>,
 }
 
 impl Index {
@@ -41,6 +43,7 @@ impl Index {
             acquaintances: Acquaintances::new(scene, state.seed),
             lookers: Vec::new(),
             parties: Parties::default(),
+            census: None,
         }
     }
 

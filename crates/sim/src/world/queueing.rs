@@ -28,8 +28,10 @@ const LOOK_EVERY: Tick = 2;
 /// Someone is in the way within these metres, and within the angle with this cosine of where one wants to go.
 const IN_THE_WAY: (f32, f32) = (0.75, 0.4);
 
-/// After these ticks without a metre gained, those who wait within these metres seem this many times as far off.
-const PRESSING: (Tick, f32, f32) = (80, 1.3, 1.6);
+/// Ticks without a metre gained after which someone presses on: past those who stand, and past those who wait.
+const PRESS_AFTER: (Tick, Tick) = (30, 80);
+/// Those within these metres then seem this many times as far off.
+const PRESSING: (f32, f32) = (1.3, 1.8);
 
 /// The lower goes first.
 #[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd, Serialize, Deserialize)]
@@ -110,22 +112,23 @@ fn place_of(walker: &Walker) -> Option<u32> {
     if let Course::Place { place, .. } = walker.body.course { Some(place) } else { None }
 }
 
-/// Someone whose turn it is, and who has long got nowhere, walks right up to those who wait for them. At the usual
-/// distance a few who wait in a cup would turn them back for ever.
+/// Someone who has long got nowhere walks right up to those who stand there, or who wait for them. At the usual distance
+/// a row of seats, or a few who wait in a cup, would turn them back for ever.
 #[inline]
 pub(super) fn press_on(walker: &Walker, around: &mut Around, Context { state, index, .. }: Context) {
     let (now, me) = (state.tick, &walker.queueing);
-    if now - walker.lingering_since < PRESSING.0 || me.waits(now) {
+    let lingered = now - walker.lingering_since;
+    if lingered < PRESS_AFTER.0 || me.waits(now) {
         return;
     }
+    let waits_for_me = |they: &Queueing| lingered >= PRESS_AFTER.1 && they.waits(now) && they.aim.dot(me.aim) < 0.0;
     let (mut waiting, mut count) = ([0; 16], 0);
-    for near in around.neighbours_within(PRESSING.1) {
-        let they = index.walker(state, near.id).map(|other| &other.queueing);
-        if count < waiting.len() && they.is_some_and(|they| they.waits(now) && they.aim.dot(me.aim) < 0.0) {
-            (waiting[count], count) = (near.id, count + 1);
+    for other in around.neighbours_within(PRESSING.0).filter_map(|near| index.walker(state, near.id)) {
+        if count < waiting.len() && (!other.body.course.is_going() || waits_for_me(&other.queueing)) {
+            (waiting[count], count) = (other.person, count + 1);
         }
     }
-    around.keep_company(&waiting[..count], PRESSING.2);
+    around.keep_company(&waiting[..count], PRESSING.1);
 }
 
 /// Has someone in a queue look at who is in their way.

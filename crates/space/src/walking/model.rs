@@ -16,6 +16,8 @@ const YIELDING_RANGE: f32 = 0.35;
 const STANDING_STILL: f32 = 0.12;
 /// Metres a second beyond which the range of repulsion grows no more, so that a runner is not held back from afar.
 const BRISK: f32 = 1.5;
+/// Metres a second at most for someone who is turned back, who would otherwise bounce to and fro.
+const BACKING: f32 = 0.5;
 const MOST_SIDESTEP: f32 = 1.5;
 /// Seconds ahead within which a collision is foreseen.
 const HORIZON: f32 = 2.5;
@@ -131,7 +133,8 @@ pub fn step<S: Simd>(simd: S, model: &Parameters, motion: &mut Motion, intent: &
     let crowded = intent.speed * pressure.crowding;
     let drawn_on = crowded + model.following * (pressure.onward.min(intent.speed) - crowded).max(0.0);
     let unhindered = drawn_on * pressure.pace * (model.keenness * strength).min(1.0);
-    let limit = unhindered.min(headway_speed(simd, model, around, direction).max(model.creep)).min(TOP_SPEED);
+    let fastest = if direction.dot(ahead) < 0.0 { BACKING } else { TOP_SPEED };
+    let limit = unhindered.min(headway_speed(simd, model, around, direction).max(model.creep)).min(fastest);
     let speed = limit.min(speed + (limit - speed) * (TICK / model.acceleration_lag));
     let stride = guard(simd, around, direction * (speed * TICK));
     motion.at += stride;

@@ -7,10 +7,12 @@ use passerby_action::{Symbol, Tick};
 use passerby_space::{Spot, Vec2};
 use serde::{Deserialize, Serialize};
 
+use super::Census;
 use super::News;
 use super::attention::Call;
 use crate::World;
 
+use crate::library::Stage;
 use crate::scene::Board;
 
 /// Ticks between looks at who subscribes, and at who has come within an event's radius.
@@ -22,9 +24,6 @@ pub(crate) struct Posts {
     events: Vec<u32>,
     /// In order. `None` while it holds no message.
     subscribers: Option<Vec<u32>>,
-    /// All that any of them is primed as, and perhaps more.
-    pub primings: Vec<Option<Symbol>>,
-    any_on_call: bool,
 }
 
 /// What it takes to tell whether an event concerns someone.
@@ -37,6 +36,10 @@ struct Entry {
 }
 
 impl World {
+    fn few_concerned(&self, stage: &Stage) -> Option<impl Iterator<Item = u32>> {
+        self.index.census.as_ref()?.few_concerned(stage)
+    }
+
     fn entry(&self, row: usize) -> Entry {
         let walker = &self.state.walkers[row];
         let record = &self.state.people[walker.person as usize];
@@ -55,6 +58,8 @@ impl World {
     pub(in crate::world) fn deliver_messages(&mut self) {
         let (scene, now) = (Arc::clone(&self.scene), self.state.tick);
         self.prime_by_places();
+        let census = self.index.census.take().filter(|census| !census.is_stale(&self.state));
+        self.index.census = (!self.state.live.is_empty()).then(|| census.unwrap_or_else(|| Census::take(&self.state)));
         for (board, number) in scene.boards.iter().zip(0..) {
             let posts = &mut self.state.posts[number as usize];
             if posts.events.is_empty() {
@@ -69,7 +74,10 @@ impl World {
             let number = self.state.live[position];
             let event = &self.state.events[number as usize];
             let is_searched = event.radius > 0.0 && now.is_multiple_of(ROLL_CALL);
-            if is_searched && roster.is_empty() {
+            if is_searched
+                && roster.is_empty()
+                && event.stage(&scene).is_some_and(|stage| self.few_concerned(stage).is_none())
+            {
                 roster.extend((0..self.state.walkers.len()).map(|row| self.entry(row)));
             }
             if is_searched || event.news != News::None {
@@ -90,27 +98,15 @@ impl World {
             self.state.walkers.iter().filter(|walker| self.subscribes(walker.person, walker.spot(), board));
         let mut subscribers: Vec<u32> = subscribing.map(|walker| walker.person).collect();
         subscribers.sort_unstable();
-        let (mut primings, mut any_on_call) = (Vec::new(), false);
-        for record in subscribers.iter().map(|&person| &self.state.people[person as usize]) {
-            primings.extend((!primings.contains(&record.primed)).then_some(record.primed));
-            any_on_call |= record.on_call;
-        }
         let posts = &mut self.state.posts[number as usize];
         let new = posts.subscribers.as_ref().map_or(Vec::new(), |known| newcomers(&subscribers, known));
-        (posts.subscribers, posts.primings, posts.any_on_call) = (Some(subscribers), primings, any_on_call);
+        posts.subscribers = Some(subscribers);
         for position in 0..if new.is_empty() { 0 } else { posts.events.len() } {
             let event = self.state.posts[number as usize].events[position];
-            if self.state.events[event as usize].news == News::None && self.may_concern(event, number) {
+            if self.state.events[event as usize].news == News::None {
                 new.iter().for_each(|&person| self.call(Call { person, event, board: Some(number), is_news: true }));
             }
         }
-    }
-
-    /// Whether the event has a response for any of a board's subscribers, or may prime one for it.
-    fn may_concern(&self, event: u32, board: u32) -> bool {
-        let (posts, stage) = (&self.state.posts[board as usize], self.state.events[event as usize].stage(&self.scene));
-        stage
-            .is_some_and(|stage| posts.any_on_call || posts.primings.iter().any(|&primed| stage.cell(primed).is_some()))
     }
 
     /// Tells those who have come within its radius and, if it has news, all its subscribers. The nearest hear first.
@@ -128,23 +124,40 @@ impl World {
             }
             last.1 || on_call
         };
+        let few: Option<Vec<u32>> = self.few_concerned(stage).map(|people| {
+            let mut people: Vec<u32> = people.collect();
+            people.sort_unstable();
+            people.dedup();
+            people
+        });
         let mut nearby = Vec::new();
-        for row in self.index.grid.rows_near(event.spot, event.radius).filter(|_| event.radius > 0.0).flatten() {
+        let look_at = |row: usize| {
             let entry = roster.get(row).copied().unwrap_or_else(|| self.entry(row));
             if is_concerned(entry.primed, entry.on_call)
                 && entry.at.distance_squared(event.spot.at) <= event.radius * event.radius
             {
                 nearby.push(entry.person);
             }
+        };
+        match &few {
+            _ if event.radius == 0.0 => {}
+            Some(few) => {
+                let rows = few.iter().filter_map(|&person| self.index.row(person));
+                rows.filter(|&row| self.state.walkers[row].surface == event.spot.surface).for_each(look_at);
+            }
+            None => self.index.grid.rows_near(event.spot, event.radius).flatten().for_each(look_at),
         }
         nearby.sort_unstable();
         let fresh = newcomers(&nearby, if news == News::None { &event.nearby } else { &[] });
 
         let mut calls: Vec<(u32, Option<u32>)> = Vec::new();
-        for &board in event.boards.iter().filter(|&&board| news != News::None && self.may_concern(number, board)) {
-            for &person in self.state.posts[board as usize].subscribers.iter().flatten() {
+        for &board in event.boards.iter().filter(|_| news != News::None) {
+            let subscribers = self.state.posts[board as usize].subscribers.as_deref().unwrap_or_default();
+            for &person in few.as_deref().unwrap_or(subscribers) {
                 let record = &self.state.people[person as usize];
-                calls.extend(is_concerned(record.primed, record.on_call).then_some((person, Some(board))));
+                let is_called = is_concerned(record.primed, record.on_call)
+                    && (few.is_none() || subscribers.binary_search(&person).is_ok());
+                calls.extend(is_called.then_some((person, Some(board))));
             }
         }
         calls.extend(fresh.into_iter().map(|person| (person, None)));

@@ -4,6 +4,7 @@ mod account;
 mod attention;
 mod beginning;
 mod boards;
+mod census;
 
 use std::sync::Arc;
 
@@ -16,6 +17,7 @@ pub use self::account::{EventState, EventSummary, StageSummary};
 pub(crate) use self::attention::{Attending, Missed};
 pub(crate) use self::beginning::{Awaited, Site};
 pub(crate) use self::boards::Posts;
+pub(crate) use self::census::Census;
 use super::decide::Thinker;
 use super::{Slot, World};
 use crate::library::{EventKind, Stage};
