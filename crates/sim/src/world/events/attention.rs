@@ -1,5 +1,6 @@
 //! Taking an event up, or not: one comparison of emergency levels, and one cell of its table.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use passerby_action::{MachineId, NEVER, Outcome, Proposal, Symbol, Tick, Turn, Value};
@@ -244,18 +245,26 @@ impl World {
             .missed
             .iter()
             .filter(|&(&person, missed)| now >= missed.due || missed.resting_from.is_none() && is_bored(person));
+        // Many who are primed alike may check at once, and most events concern none of them.
+        let mut concerning = BTreeMap::<Option<Symbol>, Vec<u32>>::new();
         for person in checking.map(|(&person, _)| person).collect::<Vec<_>>() {
             self.state.missed.remove(&person);
-            self.check_boards(person);
+            let primed = self.state.people[person as usize].primed;
+            let concerns = |&number: &u32| {
+                self.state.events[number as usize].stage(&self.scene).is_some_and(|stage| stage.cell(primed).is_some())
+            };
+            let events =
+                concerning.entry(primed).or_insert_with(|| self.state.live.iter().copied().filter(concerns).collect());
+            self.check_boards(person, events);
         }
     }
 
     /// The most urgent event first.
-    fn check_boards(&mut self, person: u32) {
+    fn check_boards(&mut self, person: u32, events: &[u32]) {
         let Some(spot) = self.index.walker(&self.state, person).map(|walker| walker.spot()) else { return };
         let call = |&number: &u32| {
             let event = &self.state.events[number as usize];
-            event.stage(&self.scene)?.cell(self.state.people[person as usize].primed)?;
+
             let is_near = event.radius > 0.0
                 && event.spot.surface == spot.surface
                 && event.spot.at.distance(spot.at) <= event.radius;
@@ -268,7 +277,7 @@ impl World {
                 boards.map(Some).chain(is_near.then_some(None)).find(|&board| self.has_room_for_one(number, board))?;
             Some(Call { person, event: number, board, is_news: false })
         };
-        let mut calls: Vec<Call> = self.state.live.iter().filter_map(call).collect();
+        let mut calls: Vec<Call> = events.iter().filter_map(call).collect();
         calls.sort_by(|a, b| {
             self.state.events[b.event as usize].level.total_cmp(&self.state.events[a.event as usize].level)
         });

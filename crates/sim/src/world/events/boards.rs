@@ -103,7 +103,10 @@ impl World {
         posts.subscribers = Some(subscribers);
         for position in 0..if new.is_empty() { 0 } else { posts.events.len() } {
             let event = self.state.posts[number as usize].events[position];
-            if self.state.events[event as usize].news == News::None {
+            let posted = &self.state.events[event as usize];
+            let is_new = |person: u32| new.binary_search(&person).is_ok();
+            let concerns = |stage| self.few_concerned(stage).is_none_or(|mut few| few.any(is_new));
+            if posted.news == News::None && posted.stage(&self.scene).is_some_and(concerns) {
                 new.iter().for_each(|&person| self.call(Call { person, event, board: Some(number), is_news: true }));
             }
         }
