@@ -136,7 +136,8 @@ fn add_top(mesher: &mut Mesher, trunk: &Profile, looks: &Looks, pad: f32) {
 fn add_collar(mesher: &mut Mesher, trunk: &Profile, pad: f32, colour: Vec3) {
     mesher.sheet([22.0, 2.0], colour, |u, v| {
         let (gap, front) = (mix(0.2, 0.55, v), 1.0 - sin(PI * u).abs());
-        let point = trunk.point(NECKLINE, mix(gap, TAU - gap, u), pad + mix(-0.004, 0.014 + 0.012 * front, v));
+        let point =
+            trunk.point(NECKLINE, mix(gap, TAU - gap, u), mix(-0.006, pad + 0.014 + 0.012 * front, v.max(0.0).sqrt()));
         Point { at: point.at + Vec3::Z * mix(0.026 - 0.016 * front, -0.002 - 0.02 * front * front, v), ..point }
     });
 }
@@ -208,12 +209,18 @@ fn add_backpack(mesher: &mut Mesher, frame: &Frame, trunk: &Profile, pad: f32, c
         mesher.patch(&pack, [1.4, 2.5], |_| [PI - 0.6, PI + 0.6], 0.008, colour * 0.65);
         for sign in [1.0, -1.0] {
             let strap = |v: f32| {
-                let middle = 0.72 + 0.65 * (1.0 - ramp(0.0, 0.4, v)) + 0.8 * ramp(0.72, 1.05, v);
+                let middle = 0.72 + 0.65 * (1.0 - ramp(0.0, 0.4, v)) + 0.85 * ramp(0.7, 1.0, v);
                 [middle - 0.13, middle + 0.13].map(|angle| sign * angle)
             };
             let behind = |v: f32| strap(0.7 + 0.3 * v).map(|angle| sign * PI - angle);
-            mesher.patch(trunk, [WAIST + 0.8, NECKLINE - 0.8], strap, pad + 2.6 * LAYER, colour * 0.55);
-            mesher.patch(trunk, [CHEST + 0.5, NECKLINE - 0.8], behind, pad + 2.6 * LAYER, colour * 0.55);
+            for (from, edges) in [(WAIST + 0.8, &strap as &dyn Fn(f32) -> [f32; 2]), (CHEST + 0.5, &behind)] {
+                mesher.sheet([1.0, 12.0], colour * 0.55, |u, v| {
+                    let (t, [left, right]) = (mix(from, NECKLINE - 0.95, v), edges(v));
+                    let point = trunk.point(t, mix(left, right, u), pad + 2.6 * LAYER);
+                    // Over the shoulder, outward is up.
+                    Point { at: point.at + Vec3::Z * 0.018 * ramp(CHEST, NECKLINE - 1.5, t), ..point }
+                });
+            }
         }
     }
 }

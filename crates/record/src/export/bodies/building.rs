@@ -55,6 +55,13 @@ pub(super) fn level(setting: &Setting, site: &Site, level: usize) -> [(String, S
             .for_each(|place| cover(&mut floor, site, &place.polygons, height - 0.004 + 0.002 * layer as f32, colour));
     }
 
+    let is_over = |name: &str| {
+        site.flights.get(name).is_some_and(|flight| flight.levels.iter().all(|&end| site.floors[end] >= height))
+    };
+    places()
+        .filter(|place| is_over(&place.name))
+        .for_each(|place| cover(&mut floor, site, &place.polygons, height - 0.01, FLOOR));
+
     // Flights and lifts are holes in the floor, but no wall stands round them. Each gap is a middle and a radius.
     let flights = site.flights.values().filter(|flight| flight.levels.contains(&level)).flat_map(
         |Flight { stair, width, .. }| {
