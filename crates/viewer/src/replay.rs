@@ -1,15 +1,10 @@
 //! A recorded run packed into the page.
-//!
-//! The data goes in deflated and as base64, so no text of a user's is ever read as HTML.
 
-use base64::Engine;
-use base64::engine::general_purpose::STANDARD;
 use serde::Serialize;
 
-use crate::{DensityLayer, DensityMap, Measure};
+use crate::page::{self, deflate, json};
+use crate::{DensityLayer, DensityMap, Likeness, Measure};
 
-const PAGE: &str = include_str!(concat!(env!("OUT_DIR"), "/page.html"));
-const DATA_MARKER: &str = "<!--data-->";
 /// More than the tags round the three parts of the data, with their padding.
 const WRAPPING_BYTES: usize = 256;
 /// Stories are packed in blocks of about this much JSON, and the page unpacks a block when someone in it is opened.
@@ -26,6 +21,8 @@ pub struct Scene {
     pub levels: Vec<Level>,
     pub places: Vec<Place>,
     pub people: Vec<Person>,
+    /// One for each of the people.
+    pub likenesses: Vec<Likeness>,
     pub objects: Vec<crate::Object>,
     pub looks: Vec<Look>,
     /// In time order.
@@ -99,14 +96,6 @@ pub struct Speech {
     pub words: String,
 }
 
-fn deflate(bytes: &[u8]) -> Vec<u8> {
-    miniz_oxide::deflate::compress_to_vec_zlib(bytes, 4)
-}
-
-fn json(value: &impl Serialize) -> Vec<u8> {
-    serde_json::to_vec(value).expect("the page's data has only text keys")
-}
-
 /// The stories of the first people of a [`Scene`], in the same order, packed until a budget is spent.
 #[derive(Debug, Default)]
 pub struct Stories {
@@ -176,7 +165,7 @@ impl Scene {
 impl Replay {
     /// How many bytes of scene, tracks and stories a page of `page_bytes` holds.
     pub fn room(page_bytes: usize) -> usize {
-        page_bytes.saturating_sub(PAGE.len() + WRAPPING_BYTES) / 4 * 3
+        page_bytes.saturating_sub(page::bare_bytes() + WRAPPING_BYTES) / 4 * 3
     }
 
     pub fn html(&self) -> String {
@@ -187,13 +176,6 @@ impl Replay {
             story_blocks: &'a [StoryBlock],
         }
         let header = deflate(&json(&Header { scene: &self.scene, story_blocks: &self.stories.blocks }));
-        let (before, after) = PAGE.split_once(DATA_MARKER).expect("the page has a place for its data");
-        let mut html = before.to_owned();
-        for (id, bytes) in [("scene", &header), ("tracks", &deflate(&self.tracks)), ("stories", &self.stories.packed)] {
-            html += &format!("<script type=\"text/plain\" id=\"data-{id}\">");
-            STANDARD.encode_string(bytes, &mut html);
-            html += "</script>\n";
-        }
-        html + after
+        page::with(&[("scene", &header), ("tracks", &deflate(&self.tracks)), ("stories", &self.stories.packed)])
     }
 }

@@ -10,6 +10,8 @@ export interface Scene {
   levels: { name: string; elevation: number; rings: Point[][] }[];
   places: Place[];
   people: { name: string; role: string; track_bytes: number }[];
+  /** For each person, their figure and its size. */
+  likenesses: [figure: number, size: number][];
   objects: Thing[];
   looks: Look[];
   happenings: Happening[];
@@ -87,6 +89,8 @@ export interface Look {
   level: number;
   posture: string;
   activity: string;
+  /** Only a running scene tells it. */
+  gesture?: string | null;
 }
 
 export interface Happening {
@@ -139,6 +143,7 @@ export interface Body {
 
 /** All that the views ask of a run, whatever it comes from. */
 export interface Run {
+  /** A running scene replaces it when its files change, and its lists as it goes. */
   scene: Scene;
   /** Each name's position in the scene's people. */
   byName: Map<string, number>;

@@ -1,8 +1,9 @@
 // The density map over the floor, its picker and its key.
-import type { DensityMap } from "./data";
-import { byId, setText } from "./dom";
+import type { Body, DensityMap, Point } from "./data";
+import { boundsOf } from "./camera";
+import { byId, Changes, setText } from "./dom";
 import { scaleTop } from "./plot";
-import type { View } from "./view";
+import { DENSITY_NOW, type View } from "./view";
 
 /** Red, green, blue and opacity from no density to the top of the scale. Lightness falls steadily along them. */
 const RAMP = [
@@ -31,16 +32,45 @@ function paint(map: DensityMap, layer: number, top: number): HTMLCanvasElement {
   return image;
 }
 
+/** Metres, and the most cells each way. */
+const [CELL_NOW, MOST_CELLS_NOW] = [2, 512];
+/** People to the square metre at the top of the scale. */
+const TOP_NOW = 2;
+
+/** Each person is shared among the four cells nearest to them. */
+function mapOf(bodies: Body[], rings: Point[][]): DensityMap {
+  const { min, max } = boundsOf(rings) ?? { min: [0, 0], max: [0, 0] };
+  const cell = Math.max(CELL_NOW, Math.max(max[0] - min[0], max[1] - min[1]) / MOST_CELLS_NOW);
+  const [columns, rows] = [Math.ceil((max[0] - min[0]) / cell) + 2, Math.ceil((max[1] - min[1]) / cell) + 2];
+  const cells = new Array<number>(columns * rows).fill(0);
+  for (const { x, y } of bodies) {
+    const [across, up] = [(x - min[0]) / cell + 0.5, (y - min[1]) / cell + 0.5];
+    if (across < 0 || up < 0 || across >= columns - 1 || up >= rows - 1) continue;
+    for (let corner = 0; corner < 4; corner++) {
+      const [column, row] = [Math.floor(across) + (corner % 2), Math.floor(up) + (corner >> 1)];
+      const share = (1 - Math.abs(across - column)) * (1 - Math.abs(up - row));
+      cells[row * columns + column] = (cells[row * columns + column] ?? 0) + (1000 * share) / cell ** 2;
+    }
+  }
+  return { corner: [min[0] - cell, min[1] - cell], cell_metres: cell, columns, layers: [cells] };
+}
+
+/** A picture to lay on the floor, with its south-west corner and its size in metres. */
+export interface Sheet {
+  image: HTMLCanvasElement;
+  corner: Point;
+  size: Point;
+  smooth: boolean;
+}
+
 export class Density {
+  sheet: Sheet | undefined;
   private readonly picker = byId("density", HTMLSelectElement);
   private readonly key = byId("density-key", HTMLDivElement);
-  private readonly tops: number[];
-  private readonly images = new Map<string, HTMLCanvasElement>();
+  private readonly changes = new Changes();
 
   constructor(private readonly view: View) {
-    const layers = view.run.scene.density_layers;
-    this.tops = layers.map((layer) => scaleTop(layer.usual_most));
-    this.picker.append(...layers.map(({ name }) => new Option(`Density: ${name}`, name)));
+    this.picker.append(...view.densityNames.map((name) => new Option(`Density: ${name}`, name)));
     this.picker.addEventListener("input", () => view.showDensity(this.picker.value));
     const stops = RAMP.map(
       ([red, green, blue, opacity = 0]) => `rgb(${[red, green, blue].join(" ")} / ${opacity / 255})`,
@@ -48,23 +78,25 @@ export class Density {
     byId("density-ramp", HTMLDivElement).style.background = `linear-gradient(to right, ${stops.join(", ")})`;
   }
 
-  /** `context` draws in metres, and only on the floor. */
-  draw(context: CanvasRenderingContext2D): void {
-    const { density, level, run } = this.view;
-    const map = run.scene.density_maps[level];
-    if (density === undefined || !map) return;
-    const image = this.images.get(`${level} ${density}`) ?? paint(map, density, this.tops[density] ?? 1);
-    this.images.set(`${level} ${density}`, image);
-    context.imageSmoothingEnabled = false;
-    context.drawImage(image, ...map.corner, image.width * map.cell_metres, image.height * map.cell_metres);
-  }
-
-  update(): void {
-    const at = this.view.density ?? -1;
-    const layer = this.view.run.scene.density_layers[at];
-    if (this.picker.selectedIndex !== at + 1) this.picker.selectedIndex = at + 1;
-    this.key.hidden = !layer;
-    setText(byId("density-title", HTMLParagraphElement), layer?.title ?? "");
-    setText(byId("density-top", HTMLSpanElement), `${this.tops[at] ?? ""} or more`);
+  /** `bodies` are those on the level in view. */
+  update(bodies: Body[]): void {
+    const { density, level, time, run } = this.view;
+    const isNow = density === DENSITY_NOW;
+    if (!this.changes.in(density, level, run.scene, isNow && Math.round(10 * time), isNow && bodies.length)) return;
+    const at = run.scene.density_layers.findIndex((layer) => layer.name === density);
+    const layer = run.scene.density_layers[at];
+    const top = layer ? scaleTop(layer.usual_most) : TOP_NOW;
+    const map = isNow ? mapOf(bodies, run.scene.levels[level]?.rings ?? []) : layer && run.scene.density_maps[level];
+    const image = map && paint(map, Math.max(0, at), top);
+    this.sheet = image && {
+      image,
+      corner: map.corner,
+      size: [image.width * map.cell_metres, image.height * map.cell_metres],
+      smooth: isNow,
+    };
+    this.picker.value = density ?? "";
+    this.key.hidden = density === undefined;
+    setText(byId("density-title", HTMLParagraphElement), layer?.title ?? "People to the square metre, now");
+    setText(byId("density-top", HTMLSpanElement), `${top} or more`);
   }
 }

@@ -37,3 +37,17 @@ export function setText(target: HTMLElement, text: string): void {
 export function seconds(time: number): string {
   return `${time.toFixed(1)} s`;
 }
+
+/** Tells whether anything that a piece of the page is made from has been replaced since it last asked. */
+export class Changes {
+  private last: unknown[] | undefined;
+
+  in(...now: unknown[]): boolean {
+    const [before] = [this.last, (this.last = now)];
+    return !before || now.some((value, at) => value !== before[at]);
+  }
+}
+
+export function spoken(name: string): string {
+  return name.replaceAll("_", " ");
+}

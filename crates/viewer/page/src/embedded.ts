@@ -16,8 +16,14 @@ function inflate(bytes: Uint8Array<ArrayBuffer>): Response {
   return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate")));
 }
 
+export const hasEmbeddedRun = document.getElementById("data-scene") !== null;
+
+export async function embeddedJson<T>(part: string): Promise<T> {
+  return (await inflate(packed(part)).json()) as T;
+}
+
 export async function loadEmbeddedRun(): Promise<Run> {
-  const scene = (await inflate(packed("scene")).json()) as Scene;
+  const scene = await embeddedJson<Scene>("scene");
   const motion = new Uint8Array(await inflate(packed("tracks")).arrayBuffer());
   const stories = packed("stories");
   let end = 0;

@@ -20,7 +20,7 @@ const NAMED_PIXELS = 24;
 const FAINT = 0.35;
 
 /** The same flight or lift on each of its levels, starting with the one that a flight starts from. */
-function stopsOf(place: Place, places: Place[]): Place[] {
+export function stopsOf(place: Place, places: Place[]): Place[] {
   return places.filter((other) => other.name === place.name && other.kind === place.kind);
 }
 
@@ -39,13 +39,18 @@ export function captionOf(place: Place, { places, levels }: Pick<Scene, "places"
   return title + leads("↑", 1) + leads("↓", -1) + leads("→", 0);
 }
 
-function edgesOf(line: Point[]): [Point, Point][] {
+export function edgesOf(line: Point[]): [Point, Point][] {
   return line.slice(1).map((to, at) => [line[at] ?? to, to]);
 }
 
+/** Square metres; above 0 for a ring that runs counter-clockwise. */
+export function areaOf(ring: Point[]): number {
+  return edgesOf(ring).reduce((sum, [a, b]) => sum + (a[0] * b[1] - a[1] * b[0]) / 2, 0);
+}
+
 /** Lines across a flight, as wide as its area over its length. */
-function treads({ course, rings }: Place, spacing: number): Point[][] {
-  const area = rings.flatMap(edgesOf).reduce((sum, [a, b]) => sum + (a[0] * b[1] - a[1] * b[0]) / 2, 0);
+export function treads({ course, rings }: Place, spacing: number): Point[][] {
+  const area = rings.reduce((sum, ring) => sum + areaOf(ring), 0);
   const legs = edgesOf(course).map(([from, to]) => ({
     from,
     to,
@@ -70,7 +75,7 @@ function cross({ min, max }: Bounds): Point[][] {
   ];
 }
 
-function isShut(door: Place, time: number): boolean {
+export function isShut(door: Place, time: number): boolean {
   return door.turns_at.filter((turn) => turn <= time).length % 2 === 1;
 }
 

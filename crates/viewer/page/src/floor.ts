@@ -70,14 +70,15 @@ export class Floor {
     context.restore();
   }
 
-  namePlaces(labels: Labels, camera: Camera): void {
+  /** `locate` gives the pixel of a point of this floor, and the pixels to the metre there, if it is in view. */
+  namePlaces(labels: Labels, locate: (at: Point) => [Point, number] | undefined): void {
     for (const { name, style, bounds } of this.places) {
       if (!bounds) continue;
       const { min, max } = bounds;
-      if (style === AREA && Math.max(max[0] - min[0], max[1] - min[1]) * camera.scale < NAMED_PIXELS) continue;
-      const [x, y] = [(min[0] + max[0]) / 2, (min[1] + max[1]) / 2];
+      const [pixel, scale = 0] = locate([(min[0] + max[0]) / 2, (min[1] + max[1]) / 2]) ?? [];
+      if (!pixel || (style === AREA && Math.max(max[0] - min[0], max[1] - min[1]) * scale < NAMED_PIXELS)) continue;
       const text = style === EXIT && !/exit/i.test(name) ? `exit: ${name}` : name;
-      if (camera.sees(x, y)) labels.caption(text.toUpperCase(), camera.toScreen(x, y), style.text);
+      labels.caption(text.toUpperCase(), pixel, style.text);
     }
   }
 }

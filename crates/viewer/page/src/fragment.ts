@@ -1,7 +1,7 @@
 // The view as the address's fragment, such as `#t=42.5&x=10&y=4&width=30&person=jane`.
 
-const NUMBERS = ["t", "x", "y", "width", "trails"] as const;
-const NAMES = ["level", "person", "density", "panel"] as const;
+const NUMBERS = ["t", "x", "y", "width", "trails", "yaw", "pitch"] as const;
+const NAMES = ["level", "person", "density", "panel", "camera"] as const;
 
 /** `x` and `y` are in the plan's own metres. */
 export type Fragment = Partial<Record<(typeof NUMBERS)[number], number> & Record<(typeof NAMES)[number], string>>;

@@ -54,7 +54,7 @@ export class Legend {
       this.roles.set(role, new Row(role, paint));
     }
     this.rows = [this.total, ...this.activities.values(), ...this.roles.values()];
-    byId("legend", HTMLDivElement).append(...this.rows.map((row) => row.element));
+    byId("legend", HTMLDivElement).replaceChildren(...this.rows.map((row) => row.element));
   }
 
   update(bodies: Body[]): void {

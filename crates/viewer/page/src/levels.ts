@@ -15,7 +15,7 @@ export class Levels {
     });
     const card = byId("levels", HTMLDivElement);
     card.hidden = levels.length < 2;
-    card.append(...this.rows.map(({ row }) => row).reverse());
+    card.replaceChildren(...this.rows.map(({ row }) => row).reverse());
   }
 
   /** `bodies` are the people on every level. */

@@ -26,20 +26,28 @@ function commonestFirst(words: string[]): string[] {
 
 export class Palette {
   /** Every activity of the run, commonest first. */
-  readonly colours: Map<string, string>;
+  readonly colours = new Map<string, string>();
   /** The corners of the outline drawn round people of each role but the usual one. */
   readonly badges: Map<string, number>;
   private readonly usualActivity: string | undefined;
 
-  constructor(run: Run) {
+  /** A run that is still going cannot tell its `usual` activity. */
+  constructor(run: Run, usual?: string) {
     const { start, end, looks, people } = run.scene;
     const moments = Array.from({ length: SAMPLES }, (_, at) => start + ((end - start) * (at + 0.5)) / SAMPLES);
     const seen = moments.flatMap((time) => run.bodiesAt(time).map((body) => body.look));
     const activities = commonestFirst([...seen, ...looks].map((look) => look.activity));
-    this.usualActivity = activities[0];
-    this.colours = new Map(activities.map((activity, at) => [activity, COLOURS[(at - 1) % COLOURS.length] ?? USUAL]));
+    this.usualActivity = usual ?? activities[0];
+    this.learn([this.usualActivity ?? "", ...activities]);
     const roles = commonestFirst(people.map((person) => person.role)).filter((role, at) => at > 0 && role !== "");
     this.badges = new Map(roles.map((role, at) => [role, BADGE_CORNERS[at % BADGE_CORNERS.length] ?? 4]));
+  }
+
+  learn(activities: string[]): void {
+    for (const activity of activities) {
+      if (!this.colours.has(activity))
+        this.colours.set(activity, COLOURS[(this.colours.size - 1) % COLOURS.length] ?? USUAL);
+    }
   }
 
   colour(activity: string): string {

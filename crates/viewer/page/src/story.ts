@@ -48,6 +48,10 @@ export class StoryPanel {
   private list: TimedList | undefined;
   private routine: Entry[] = [];
   private routineShown: Entry[] | undefined;
+  /** Lines are kept while a story grows, so that what has been unfolded stays so. */
+  private lines = new Map<string, HTMLElement>();
+  /** What can be done about a decision. */
+  actionsFor: (decision: Entry) => HTMLElement[] = () => [];
 
   constructor(private readonly view: View) {
     this.follow = onClick("follow", () => view.toggleFollow());
@@ -62,7 +66,7 @@ export class StoryPanel {
     this.follow.ariaPressed = String(following);
     const [from, to] = run.stay(selected);
     const { activity, posture } = selectedBody?.look ?? {};
-    const gone = time > to ? `Last seen at ${seconds(to)}` : "On another level";
+    const gone = time > to ? `Last seen at ${seconds(to)}` : "Not here now";
     const absent = time < from ? `Enters at ${seconds(from)}` : gone;
     const { levels } = run.scene;
     const level = levels.length > 1 ? ` · ${levels[selectedBody?.look.level ?? -1]?.name ?? ""}` : "";
@@ -78,8 +82,22 @@ export class StoryPanel {
   private async open(person: number | undefined): Promise<void> {
     [this.shown, this.list, this.routine, this.routineShown] = [person, undefined, [], undefined];
     this.body.replaceChildren();
+    this.lines.clear();
+    setText(byId("story-name", HTMLHeadingElement), this.view.run.scene.people[person ?? -1]?.name ?? "");
+    await this.retell();
+    this.showPresent();
+  }
+
+  /** Scrolls to the last decision before the moment in view. */
+  showPresent(): void {
+    const past = [...this.body.querySelectorAll("li.decision:not(.current ~ li, .not-begun li)")];
+    past.at(-1)?.scrollIntoView({ block: "center" });
+  }
+
+  /** Asks for the story again. */
+  async retell(): Promise<void> {
+    const person = this.shown;
     if (person === undefined) return;
-    setText(byId("story-name", HTMLHeadingElement), this.view.run.scene.people[person]?.name ?? "");
     const story = await this.view.run.story(person);
     if (person !== this.shown) return;
     if (story) this.fill(story);
@@ -89,7 +107,7 @@ export class StoryPanel {
 
   private line(entry: Entry, unfolded: boolean): HTMLElement {
     const line = timedLine(entry, entry.kind, () => this.view.seekWithSelected(entry.time));
-    if (entry.reasoning) line.append(reasoningOf(entry.reasoning, unfolded));
+    if (entry.reasoning) line.append(reasoningOf(entry.reasoning, unfolded), ...this.actionsFor(entry));
     return line;
   }
 
@@ -97,7 +115,15 @@ export class StoryPanel {
     const entries = story.entries.filter((entry) => entry.kind !== "routine");
     this.routine = story.entries.filter((entry) => entry.kind === "routine");
     let decisions = 0;
-    const lines = entries.map((entry) => this.line(entry, !!entry.reasoning && decisions++ < MOST_UNFOLDED));
+    const [before, scrolled, focused] = [this.lines, this.body.scrollTop, document.activeElement];
+    this.lines = new Map();
+    const lines = entries.map((entry) => {
+      const [key, unfolded] = [JSON.stringify(entry), !!entry.reasoning && decisions++ < MOST_UNFOLDED];
+      const line = (this.lines.has(key) ? undefined : before.get(key)) ?? this.line(entry, unfolded);
+      line.classList.remove("current");
+      this.lines.set(key, line);
+      return line;
+    });
     const list = element("ol", "entries", ...lines);
     this.list = new TimedList(list, entries);
     const traits = story.traits.map(({ name, value }) => element("span", "", `${name} `, element("b", "", `${value}`)));
@@ -109,6 +135,8 @@ export class StoryPanel {
       ...(this.routine.length > 0 ? [element("h3", "", "Routine decisions of this moment"), this.routineList] : []),
       ...story.omitted.map((sentence) => element("p", "empty", sentence)),
     );
+    this.body.scrollTop = scrolled;
+    if (focused instanceof HTMLElement && this.body.contains(focused)) focused.focus({ preventScroll: true });
   }
 
   /** The routine decisions of the last tick that had any. */

@@ -1,4 +1,4 @@
-// Which of the run's two panels is beside the plan while no story is.
+// Which of the run's panels is beside the plan while no story is.
 import { byId, onClick } from "./dom";
 import { PANELS, type View } from "./view";
 
@@ -7,7 +7,12 @@ export class Tabs {
   private readonly tabs;
 
   constructor(private readonly view: View) {
-    const lists = { happenings: "happening-list", measures: "measure-list" };
+    const lists = {
+      happenings: "happening-list",
+      measures: "measure-list",
+      people: "people-list",
+      direct: "direct-list",
+    };
     this.tabs = PANELS.map((panel) => ({
       panel,
       tab: onClick(`show-${panel}`, () => (view.panel = panel)),

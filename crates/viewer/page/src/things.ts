@@ -21,32 +21,45 @@ export interface Shown {
   heading: number;
 }
 
-/** The things in view. */
-export function thingsAt({ run, time, level, camera }: View): Shown[] {
+/** An event that befalls a place is among the objects, as wide as the ground that it closes. */
+export function isEvent({ thing }: Shown): boolean {
+  return thing.kind === "event";
+}
+
+/** The things at those points of a level for which `sees` holds, give or take a margin in metres. */
+export function thingsAt(
+  { run, time, camera }: View,
+  sees: (level: number, at: Point, margin: number) => boolean,
+): Shown[] {
   const inHand = new Map<string, number>();
   return run.scene.objects.flatMap((thing) => {
     const now = thing.changes[latest(thing.changes, time)];
     if (!now || now.gone) return [];
     if (now.holder === "") {
-      const seen = now.level === level && camera.sees(...now.position, Math.max(...thing.size));
+      const seen = sees(now.level, now.position, Math.max(...thing.size));
       return seen ? [{ thing, now, at: now.position, heading: now.heading }] : [];
     }
     const person = camera.scale >= CARRIED_SCALE ? run.byName.get(now.holder) : undefined;
     const body = person === undefined ? undefined : run.bodyAt(person, time);
-    if (body?.look.level !== level || !camera.sees(body.x, body.y, 1)) return [];
+    if (!body || !sees(body.look.level, [body.x, body.y], 1)) return [];
     const others = inHand.get(now.holder) ?? 0;
     inHand.set(now.holder, others + 1);
     const [cos, sin, ahead] = [Math.cos(body.heading), Math.sin(body.heading), HAND_AHEAD - others * HAND_STEP];
     const at: Point = [body.x + ahead * cos - HAND_LEFT * sin, body.y + ahead * sin + HAND_LEFT * cos];
-    return [{ thing, now, at, heading: body.heading }];
+    return [{ thing, now: { ...now, level: body.look.level }, at, heading: body.heading }];
   });
 }
 
 /** Each kind keeps one hue. */
-function hue(kind: string): number {
+export function hue(kind: string): number {
   let sum = 0;
   for (let at = 0; at < kind.length; at++) sum = (sum * 31 + kind.charCodeAt(at)) % 360;
   return sum;
+}
+
+/** Two states show without words: what is open, and what has not arrived, is only an outline. */
+export function isFaint({ state }: ThingChange): boolean {
+  return /(^| )(open=true|arrived=false)( |$)/.test(state);
 }
 
 /** Draws, in metres, either the things that are carried or those that are not. */
@@ -54,8 +67,7 @@ export function drawThings(context: CanvasRenderingContext2D, shown: Shown[], ca
   for (const { thing, now, at, heading } of shown) {
     if ((now.holder !== "") !== carried) continue;
     const [depth, width] = [Math.max(thing.size[0], 2 / scale), Math.max(thing.size[1], 2 / scale)];
-    // Two states show without words: what is open, and what has not arrived, is only an outline.
-    const faint = /(^| )(open=true|arrived=false)( |$)/.test(now.state);
+    const faint = isFaint(now);
     context.save();
     context.translate(...at);
     context.rotate(heading);
@@ -71,7 +83,7 @@ export function drawThings(context: CanvasRenderingContext2D, shown: Shown[], ca
 }
 
 /** What is true of it, and whatever else has changed since the start. */
-function describe({ thing, now }: Shown): string[] {
+export function describe({ thing, now }: Shown): string[] {
   const first = new Set(thing.changes[0]?.state.split(" "));
   return now.state.split(" ").flatMap((entry) => {
     const [name = "", value = "false"] = entry.replaceAll("_", " ").split("=");

@@ -1,11 +1,22 @@
 // What is being looked at, and every way of changing it. Panels draw from this and hold no state of the view's.
 import { boundsOf, Camera } from "./camera";
-import { type Body, type Happening, isFixture, type Mark, type Run } from "./data";
-import type { Fragment } from "./fragment";
+import { type Body, type Happening, isFixture, type Mark, type Point, type Run } from "./data";
 import { latest } from "./sorted";
 
 export const SPEEDS = [0.25, 0.5, 1, 2, 4, 8, 16, 32];
-export const PANELS = ["happenings", "measures"] as const;
+export const PANELS = ["happenings", "measures", "people", "direct"] as const;
+export const CAMERAS = ["plan", "orbit", "follow", "eyes"] as const;
+export const OVERLAYS = ["sector", "gaze", "route"] as const;
+export type CameraKind = (typeof CAMERAS)[number];
+export type Overlay = (typeof OVERLAYS)[number];
+/** The density map of the moment in view, as opposed to one of the scene's layers. */
+export const DENSITY_NOW = "now";
+/** Radians below level. */
+const [LEAST_PITCH, MOST_PITCH, ORBIT_PITCH, FOLLOW_PITCH] = [0.05, 1.5, 0.68, 0.36];
+/** Metres across the view from behind someone. */
+const OVER_SHOULDER = 8;
+/** The share of the way to someone's heading that the camera behind them turns in a second. */
+const SWING = 1.6;
 const TRAIL_SECONDS = 5;
 /** Metres across a view of one person and those around them. */
 const CLOSE_UP = 30;
@@ -21,20 +32,41 @@ export class View {
   following = false;
   /** Seconds of everyone's path to draw. */
   trails = 0;
-  /** A position among the scene's density layers. */
-  density: number | undefined;
+  /** One of the `densityNames`. */
+  density: string | undefined;
+  cameraKind: CameraKind = "plan";
+  /** The heading that a 3D camera looks along, and its radians below level. */
+  yaw = 1.25;
+  pitch = ORBIT_PITCH;
+  /** Whether the user aims the camera that follows someone. Otherwise their heading does. */
+  aiming = false;
+  readonly overlays = new Set<Overlay>(["route"]);
+  /** What the selected person sees and makes for, where a running scene tells it. */
+  insight: { sector: Point[]; route: Point[] } | undefined;
   panel: (typeof PANELS)[number];
-  readonly levelsUpwards: number[];
-  private readonly usualPanel;
+  readonly usualPanel;
   /** Where the selected person was in the last frame. */
   private selectedLevel: number | undefined;
 
   constructor(readonly run: Run) {
-    const { start, levels, happenings, measures } = run.scene;
+    const { start, happenings, measures } = run.scene;
     this.time = start;
     this.usualPanel = happenings.length === 0 && measures.length > 0 ? PANELS[1] : PANELS[0];
     this.panel = this.usualPanel;
-    this.levelsUpwards = [...levels.keys()].sort((a, b) => (levels[a]?.elevation ?? 0) - (levels[b]?.elevation ?? 0));
+  }
+
+  get levelsUpwards(): number[] {
+    const { levels } = this.run.scene;
+    return [...levels.keys()].sort((a, b) => (levels[a]?.elevation ?? 0) - (levels[b]?.elevation ?? 0));
+  }
+
+  get densityNames(): string[] {
+    return [...this.run.scene.density_layers.map((layer) => layer.name), DENSITY_NOW];
+  }
+
+  /** Whether the camera is with the selected person. */
+  get isAttached(): boolean {
+    return this.cameraKind === "follow" || this.cameraKind === "eyes";
   }
 
   get selectedBody(): Body | undefined {
@@ -47,17 +79,48 @@ export class View {
 
   /** Moves on by so many seconds of the viewer's time. */
   advance(elapsed: number): void {
-    if (this.playing) this.seek(this.time + elapsed * this.speed);
-    if (this.time >= this.run.scene.end) this.playing = false;
+    this.passTime(elapsed);
     const body = this.selectedBody;
-    if (this.following) this.centreOn(body);
+    if (this.following || this.isAttached) this.centreOn(body);
+    if (body && this.cameraKind === "follow" && !this.aiming) {
+      this.yaw += Math.sin(body.heading - this.yaw) * Math.min(1, SWING * elapsed * Math.min(1, body.speed));
+    }
     // The view goes along when the selected person leaves the level that it shows.
     if (body && this.selectedLevel === this.level) this.level = body.look.level;
     this.selectedLevel = body?.look.level;
   }
 
-  showLevel(level: number): void {
+  protected passTime(elapsed: number): void {
+    if (this.playing) this.seek(this.time + elapsed * this.speed);
+    if (this.time >= this.run.scene.end) this.playing = false;
+  }
+
+  /** A camera that goes with someone needs someone selected. */
+  useCamera(kind: CameraKind): void {
+    const [body, wasAttached] = [this.selectedBody, this.isAttached];
+    if ((kind === "follow" || kind === "eyes") && !body) return;
+    this.cameraKind = kind;
+    if (body && this.isAttached)
+      [this.yaw, this.pitch, this.camera.width] = [body.heading, FOLLOW_PITCH, OVER_SHOULDER];
+    else if (wasAttached) [this.pitch, this.camera.width] = [ORBIT_PITCH, CLOSE_UP];
+  }
+
+  private detach(): void {
     this.following = false;
+    if (this.isAttached) this.cameraKind = "orbit";
+  }
+
+  orbit(left: number, down: number): void {
+    this.yaw += left;
+    this.pitch = Math.min(MOST_PITCH, Math.max(LEAST_PITCH, this.pitch + down));
+  }
+
+  toggleOverlay(overlay: Overlay): void {
+    if (!this.overlays.delete(overlay)) this.overlays.add(overlay);
+  }
+
+  showLevel(level: number): void {
+    this.detach();
     this.level = level;
     const bounds = boundsOf(this.run.scene.levels[level]?.rings ?? []);
     if (bounds && !this.camera.seesAnyOf(bounds)) this.fit();
@@ -68,12 +131,11 @@ export class View {
   }
 
   showDensity(name: string | undefined): void {
-    const layer = this.run.scene.density_layers.findIndex((known) => known.name === name);
-    this.density = layer < 0 ? undefined : layer;
+    this.density = this.densityNames.find((known) => known === name);
   }
 
   nextDensity(): void {
-    this.showDensity(this.run.scene.density_layers[(this.density ?? -1) + 1]?.name);
+    this.showDensity(this.densityNames[this.densityNames.indexOf(this.density ?? "") + 1]);
   }
 
   /** Brings a measured line or area into view, with its surroundings. */
@@ -84,9 +146,23 @@ export class View {
     this.camera.width = Math.max(1.5 * this.camera.width, CLOSE_UP);
   }
 
+  play(playing: boolean): void {
+    this.playing = playing;
+    if (playing && this.time >= this.run.scene.end) this.time = this.run.scene.start;
+  }
+
   togglePlay(): void {
-    this.playing = !this.playing;
-    if (this.playing && this.time >= this.run.scene.end) this.time = this.run.scene.start;
+    this.play(!this.playing);
+  }
+
+  /** Pauses, and goes so many ticks on or back. */
+  step(ticks: number): void {
+    this.play(false);
+    this.seek(Math.round(10 * this.time + ticks) / 10);
+  }
+
+  setSpeed(speed: number): void {
+    this.speed = speed;
   }
 
   toggleTrails(): void {
@@ -98,26 +174,31 @@ export class View {
   }
 
   changeSpeed(steps: number): void {
-    this.speed = SPEEDS[SPEEDS.indexOf(this.speed) + steps] ?? this.speed;
+    this.setSpeed(SPEEDS[SPEEDS.indexOf(this.speed) + steps] ?? this.speed);
   }
 
   pan(right: number, down: number): void {
-    this.following = false;
-    this.camera.pan(right, down);
+    this.detach();
+    if (this.cameraKind === "plan") return this.camera.pan(right, down);
+    const [cos, sin, ahead] = [Math.cos(this.yaw), Math.sin(this.yaw), down / Math.max(0.4, Math.sin(this.pitch))];
+    this.camera.pan(right * sin - ahead * cos, right * cos + ahead * sin);
   }
 
   fit(): void {
     const { levels, places } = this.run.scene;
     const fixtures = places.filter((place) => place.level === this.level && isFixture(place));
     const bounds = boundsOf([...(levels[this.level]?.rings ?? []), ...fixtures.flatMap((place) => place.rings)]);
-    this.following = false;
+    this.detach();
     if (bounds) this.camera.fit(bounds);
+    // What is nearer to a 3D camera looks larger.
+    if (bounds && this.cameraKind === "orbit") this.camera.width *= 1.15;
   }
 
   select(person: number | undefined): void {
     this.selected = person;
     this.selectedLevel = undefined;
-    if (person === undefined) this.following = false;
+    this.insight = undefined;
+    if (person === undefined) this.detach();
   }
 
   private centreOn(body: Body | undefined): void {
@@ -144,7 +225,8 @@ export class View {
 
   visit(happening: Happening): void {
     this.seek(happening.time);
-    this.following = false;
+    this.detach();
+    this.hovered = this.run.byName.get(happening.person);
     this.selectedLevel = undefined;
     this.level = happening.level;
     this.camera.centre = happening.position;
@@ -156,41 +238,5 @@ export class View {
     const happening =
       happenings[direction === "next" ? latest(happenings, this.time) + 1 : latest(happenings, this.time - 0.05)];
     if (happening) this.visit(happening);
-  }
-
-  show(fragment: Fragment): void {
-    const { origin, levels } = this.run.scene;
-    const named = levels.findIndex((level) => level.name === fragment.level);
-    this.playing = fragment.t === undefined;
-    this.trails = Math.max(0, fragment.trails ?? 0);
-    this.level = Math.max(0, named);
-    this.panel = PANELS.find((panel) => panel === fragment.panel) ?? this.usualPanel;
-    this.showDensity(fragment.density);
-    this.seek(fragment.t ?? 0);
-    this.fit();
-    this.select(fragment.person === undefined ? undefined : this.run.byName.get(fragment.person));
-    if (this.selected !== undefined && (fragment.t === undefined || this.selectedBody)) this.find(this.selected);
-    if (named >= 0) this.level = named;
-    const [x, y] = this.camera.centre;
-    this.camera.centre = [
-      fragment.x === undefined ? x : fragment.x - origin[0],
-      fragment.y === undefined ? y : fragment.y - origin[1],
-    ];
-    this.camera.width = fragment.width ?? this.camera.width;
-  }
-
-  toFragment(): Fragment {
-    const { origin, levels, people, density_layers } = this.run.scene;
-    return {
-      t: this.time,
-      x: this.camera.centre[0] + origin[0],
-      y: this.camera.centre[1] + origin[1],
-      width: this.camera.width,
-      trails: this.trails || undefined,
-      level: levels.length > 1 ? levels[this.level]?.name : undefined,
-      density: density_layers[this.density ?? -1]?.name,
-      panel: this.panel === this.usualPanel ? undefined : this.panel,
-      person: this.selected === undefined ? undefined : people[this.selected]?.name,
-    };
   }
 }
