@@ -65,6 +65,8 @@ pub(crate) struct State {
     pub next_boarding: Vec<f64>,
     pub congestion: Congestion,
     pub tally: Tally,
+    #[serde(default)]
+    pub hosting: super::inputs::Hosting,
 }
 
 impl State {
@@ -97,6 +99,8 @@ pub(crate) struct Person {
     pub primed: Option<Symbol>,
     /// Whether they have left their group.
     pub apart: bool,
+    /// Whether being told of some type of event would prime them, as it was on entering or when a trait was last set.
+    pub on_call: bool,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
