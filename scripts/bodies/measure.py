@@ -1,5 +1,6 @@
 """How well generated people move, from an export and the tables of its run."""
 
+from collections import Counter
 from pathlib import Path
 
 import numpy as np
@@ -48,7 +49,9 @@ def cadences(body: Body, path: Array) -> list[float]:
     passings = body.times[frames] + np.diff(body.times)[frames] * lead[frames] / (lead[frames] - lead[frames + 1])
     speed = speeds(path[:, :2], body.times)
     strides = zip(frames, frames[1:], np.diff(passings), strict=False)
-    return [120 / seconds for start, end, seconds in strides if np.all(abs(speed[start:end] - USUAL_SPEED) < NEAR_USUAL)]
+    return [
+        120 / seconds for start, end, seconds in strides if np.all(abs(speed[start:end] - USUAL_SPEED) < NEAR_USUAL)
+    ]
 
 
 def least_bend(body: Body) -> float:
@@ -59,7 +62,9 @@ def least_bend(body: Body) -> float:
         limbs = [("Leg", "Foot", [1.0, 0.0, 0.0]), ("Arm", "Hand", [-np.cos(SPREAD), -sign * np.sin(SPREAD), 0.0])]
         for limb, end, hinge in limbs:
             top, middle, tip = (body.at[side + joint] for joint in (f"Upper{limb}", f"Lower{limb}", end))
-            across = np.einsum("fi,fi->f", np.cross(middle - top, tip - middle), body.turns[f"{side}Upper{limb}"] @ hinge)
+            across = np.einsum(
+                "fi,fi->f", np.cross(middle - top, tip - middle), body.turns[f"{side}Upper{limb}"] @ hinge
+            )
             bends.append(np.arctan2(across, np.einsum("fi,fi->f", middle - top, tip - middle)).min())
     return float(np.degrees(min(bends)))
 
@@ -74,8 +79,18 @@ def worst_jump(body: Body) -> tuple[float, str]:
         moves = np.linalg.norm(np.diff(points, axis=0), axis=1)
         excess = moves[1:-1] - np.maximum(moves[:-2], moves[2:])
         if len(excess):
-            worst = max(worst, (float(excess.max()), f"{body.name}'s {joint} at {body.times[excess.argmax() + 1]:.2f} s"))
+            worst = max(
+                worst, (float(excess.max()), f"{body.name}'s {joint} at {body.times[excess.argmax() + 1]:.2f} s")
+            )
     return worst
+
+
+def busiest(run: Path, bodies: list[Body], count: int) -> list[str]:
+    """Those with the most changes in what they show, and those whose motion is the most abrupt."""
+    table = pq.read_table(run / "bodies.parquet", columns=["person", "time"]).to_pylist()
+    changes = Counter(row["person"] for row in table if row["time"] > bodies[0].times[0])
+    by_changes, by_jump = sorted(bodies, key=lambda body: changes[body.name]), sorted(bodies, key=worst_jump)
+    return sorted({body.name for body in by_changes[-count // 2 :] + by_jump[-count // 2 :]})
 
 
 def reach_errors(run: Path, bodies: list[Body]) -> list[float]:
