@@ -1,12 +1,11 @@
 //! The rows of a world that is still running, kept in memory, and told as those of a run folder are.
 
-use std::path::Path;
 use std::sync::Arc;
 
 use passerby_action::seconds;
 use passerby_sim::World;
 use passerby_source::Problem;
-use passerby_viewer::{Happening, Scene, Speech};
+use passerby_viewer::{Happening, Likeness, Scene, Speech};
 
 use super::sink::Sink;
 use super::{journal, transcribe};
@@ -15,7 +14,7 @@ use crate::stored::{StoredDecision, StoredNote};
 use crate::story::history::{Deed, History};
 use crate::story::teller::Teller;
 use crate::story::wording;
-use crate::{Action, Decision, Note, NoteKind, Selection, Setting, Story, replay};
+use crate::{Action, Decision, Note, NoteKind, PersonInfo, Setting, Story, replay};
 
 /// About so many rows of each kind are kept in all, and within these bounds for one person.
 const ROWS: usize = 400_000;
@@ -57,18 +56,26 @@ fn deed(action: &Action) -> Deed {
     Deed { phrase, start: action.start, end: action.end, outcome, reason, purpose }
 }
 
+impl PersonInfo {
+    /// The figure that stands for them in the page's 3D view.
+    pub fn likeness(&self) -> Likeness {
+        Likeness::of(&self.name, &self.role, &self.gender, self.traits.iter().find(|it| it.0 == "age").map(|it| it.1))
+    }
+}
+
 impl Logbook {
     /// For a world at its start, which keeps a journal.
-    pub fn new(world: &World) -> Result<Self, Problem> {
+    pub fn new(world: &World) -> Self {
         let setting = transcribe::setting(world, 1);
-        let scene = replay::plan(&setting, &Filter::new(&Selection::default(), Path::new(""), &setting)?);
+        let everything = Filter { from: 0.0, to: f64::INFINITY, fps: 1.0 / seconds(1), level: None, people: None };
+        let scene = replay::plan(&setting, &everything);
         let people = setting.people.len();
-        Ok(Self {
+        Self {
             setting: setting.into(),
             scene,
             histories: vec![History::default(); people],
             forgotten: vec![None; people],
-        })
+        }
     }
 
     pub fn setting(&self) -> &Setting {

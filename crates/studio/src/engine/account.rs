@@ -69,7 +69,7 @@ impl Session {
                 .iter()
                 .map(|it| Person { name: it.name.clone(), role: it.role.clone(), track_bytes: 0 })
                 .collect(),
-            likenesses: people.iter().map(passerby_record::likeness).collect(),
+            likenesses: people.iter().map(passerby_record::PersonInfo::likeness).collect(),
             ..Default::default()
         };
         let kinds = scene.kinds_of_event().map(|(name, personal)| json!({ "name": name, "personal": personal }));

@@ -38,7 +38,7 @@ impl Timeline {
     pub fn new(take: &Take) -> Result<Self, Problem> {
         let (world, people) = (take.new_world()?, take.scene.members().len());
         let save_every = (SAVE_EVERY.0 * people / 1000).max(SAVE_EVERY.1) as Tick;
-        let (logbook, minds) = (Logbook::new(&world)?, Minds::new(people));
+        let (logbook, minds) = (Logbook::new(&world), Minds::new(people));
         let mut timeline = Self { world, logbook, minds, known: 0, saved: Vec::new(), save_every };
         timeline.arrive(take);
         Ok(timeline)

@@ -13,10 +13,11 @@ export class PeopleList {
   private readonly moments = new Changes();
 
   constructor(private readonly view: View) {
-    this.filter.addEventListener(
-      "keydown",
-      (event) => event.key === "Enter" && this.rows.querySelector("button")?.click(),
-    );
+    this.filter.addEventListener("keydown", (event) => {
+      if (event.key !== "Enter") return;
+      this.update();
+      this.rows.querySelector("button")?.click();
+    });
   }
 
   update(): void {

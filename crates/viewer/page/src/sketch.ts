@@ -108,7 +108,7 @@ export function speakers({ run, time }: View): Map<number | undefined, string> {
 
 /** Metres. */
 export function heightOf({ look }: Body): number {
-  return look.posture === "lying" ? 0.4 : look.posture === "standing" || look.posture === "staggering" ? 1.8 : 1.35;
+  return look.posture === "lying" ? 0.7 : look.posture === "standing" || look.posture === "staggering" ? 1.8 : 1.35;
 }
 
 /** Speech, names and events; and in words, what colours and badges say of people who are out of the ordinary. */

@@ -91,7 +91,7 @@ export class StoryPanel {
   /** Scrolls to the last decision before the moment in view. */
   showPresent(): void {
     const past = [...this.body.querySelectorAll("li.decision:not(.current ~ li, .not-begun li)")];
-    past.at(-1)?.scrollIntoView({ block: "center" });
+    past.at(-1)?.scrollIntoView({ block: "start" });
   }
 
   /** Asks for the story again. */

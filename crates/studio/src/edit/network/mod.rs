@@ -100,7 +100,7 @@ pub fn view(project: &Project, name: &str, case: &Case) -> Result<Value, Problem
     case.evidence.retain(|node, state| network.find(node).is_some_and(|id| network.node(id).state(state).is_ok()));
     case.parameters.retain(|name, _| network.parameter(name).is_ok());
     let answer = network.act_now(&case);
-    let arranged = network.arranged(|id| [BOX[0], BOX[1] + BOX[2] * network.node(id).states().len() as f64]);
+    let arranged = network.arranged(|id| [BOX[0], 3.0 * BOX[1] + BOX[2] * network.node(id).states().len() as f64]);
     // Beside nodes that the author has placed, a new one goes below them all.
     let placed = || network.nodes().iter().filter_map(|node| node.position());
     let mut below =

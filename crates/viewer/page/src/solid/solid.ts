@@ -211,8 +211,8 @@ export class Solid implements Painter {
     ];
     for (const { body, z } of near) {
       const usual = palette.isUsual(body.look.activity);
-      const colour = usual ? "#1d263326" : `${palette.colour(body.look.activity)}70`;
-      this.inkOn(marks, z + MARKS).fan(arc([body.x, body.y], usual ? 0.28 : 0.36, 0, 2 * Math.PI, 10), colour);
+      const colour = usual ? "#1d263326" : `${palette.colour(body.look.activity)}58`;
+      this.inkOn(marks, z + MARKS).fan(arc([body.x, body.y], usual ? 0.28 : 0.36, 0, 2 * Math.PI, 20), colour);
     }
     const ink = this.inkOn(marks, ground + MARKS);
     sketchFloor(ink, view, palette, bodies, visible, things);

@@ -95,7 +95,7 @@ export class Inspector {
       const fill = element("div", "");
       fill.style.width = `${100 * Math.min(1, urgency)}%`;
       const standing = set_aside ? "set aside" : activity || "waiting";
-      const words = element("span", "", spoken(name), topic && ` (${topic})`, element("small", "", ` ${standing}`));
+      const words = element("span", "", spoken(name), topic && ` (${topic})`, element("small", "", ` · ${standing}`));
       return element(
         "div",
         set_aside || !activity ? "bar goal" : "bar goal chosen",
@@ -139,7 +139,13 @@ export class Inspector {
           element("span", right ? "good" : "bad", right ? "✓ right" : "✗ wrong"),
         ),
       );
-    this.fill(parts.beliefs, "Believes about others", beliefs, () => beliefs.map(belief), "They have read nobody yet.");
+    this.fill(
+      parts.beliefs,
+      "Believes about others",
+      beliefs,
+      () => beliefs.map(belief),
+      "They have not read or remembered anyone yet.",
+    );
     const role = ({ behaviour, goal, why, condition, time }: Mind["unstarted"][number]) =>
       element(
         "div",

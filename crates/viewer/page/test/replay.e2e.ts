@@ -1,51 +1,20 @@
-// Drives replays of the record crate's made-up run and of an example in Chromium, from disk. CHROMIUM names the browser
-// if it is not on PATH.
+// Drives replays of the record crate's made-up run and of an example in Chromium, from disk.
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { existsSync, mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { delimiter, join } from "node:path";
+import { join } from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
-import { chromium, type Page } from "playwright-core";
+import { openBrowser, program, scratchFolder, shows } from "./browser";
 
 const HOSTILE = "</script><img src=x onerror=alert(1)>";
 /** Where jane lies from 12 s on, in the plan's own metres. */
 const JANE = "x=3500030&y=5400020";
 
-function findChromium(): string {
-  const folders = (process.env.PATH ?? "").split(delimiter);
-  const paths = ["chromium", "chromium-browser", "google-chrome"].flatMap((name) =>
-    folders.map((at) => join(at, name)),
-  );
-  const found = process.env.CHROMIUM ?? paths.find((path) => existsSync(path));
-  assert.ok(found, "install Chromium, or set CHROMIUM to its path");
-  return found;
-}
-
-async function shows(page: Page, selector: string, text: string | RegExp): Promise<void> {
-  await page.locator(selector, { hasText: text }).first().waitFor();
-}
-
 test("a replay can be watched, searched and asked why", async (context) => {
-  const dir = mkdtempSync(join(tmpdir(), "passerby-"));
-  context.after(() => rmSync(dir, { recursive: true }));
+  const dir = scratchFolder(context);
   execFileSync("cargo", ["run", "-q", "-p", "passerby-record", "--example", "synthetic", "--", dir, "40", "30"]);
-  const browser = await chromium.launch({
-    executablePath: findChromium(),
-    args: ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"],
-  });
-  context.after(() => browser.close());
-  const page = await browser.newPage({ viewport: { width: 1280, height: 800 } });
   const address = pathToFileURL(join(dir, "replay.html")).href;
-  const trouble: string[] = [];
-  page.on("pageerror", (error) => trouble.push(error.message));
-  page.on("console", (message) => message.type() === "error" && trouble.push(message.text()));
-  page.on("dialog", (dialog) => trouble.push(`dialog: ${dialog.message()}`));
-  page.on(
-    "request",
-    (request) => request.url().startsWith(pathToFileURL(dir).href) || trouble.push(`request: ${request.url()}`),
-  );
+  const { page, trouble } = await openBrowser(context, pathToFileURL(dir).href);
 
   await context.test("the fragment sets the view, and a click opens the person there", async () => {
     await page.goto(`${address}#t=16&${JANE}&width=12`);
@@ -101,6 +70,15 @@ test("a replay can be watched, searched and asked why", async (context) => {
     await shows(page, "#legend div", /^people here39$/);
   });
 
+  await context.test("the same file shows the run in 3D, where a click opens a person too", async () => {
+    await page.goto(`${address}#t=16&${JANE}&width=12&camera=orbit&pitch=1.5`);
+    await page.locator("#solid[data-draw-calls]").waitFor();
+    await page.click("#plan");
+    await shows(page, "#story-name", "jane");
+    await page.keyboard.press("3");
+    await page.waitForURL(/camera=follow/);
+  });
+
   await context.test("users' text stays text", async () => {
     await page.goto(`${address}#t=15.5&person=${encodeURIComponent(`${HOSTILE}\u001b[2J`)}`);
     for (const selector of ["#story-name", "#story .line", "#legend span"]) await shows(page, selector, HOSTILE);
@@ -110,7 +88,7 @@ test("a replay can be watched, searched and asked why", async (context) => {
 
   await context.test("measures are plotted, a plot sets the time, and the density map colours the floor", async () => {
     const run = ["run", "../../../examples/bottleneck", "--out", join(dir, "measured"), "--duration", "20"];
-    execFileSync("cargo", ["run", "-q", "-p", "passerby", "--", ...run]);
+    execFileSync(program(), run);
     await page.goto(`${pathToFileURL(join(dir, "measured", "replay.html")).href}#t=0&panel=measures`);
     await shows(page, "#measure-list p", /people crossed from/);
     await shows(page, ".plot figcaption", /^Have crossed0 people$/);

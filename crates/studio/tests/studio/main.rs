@@ -1,0 +1,6 @@
+//! The studio, through its server.
+
+mod client;
+mod directing;
+mod editing;
+mod guarding;
