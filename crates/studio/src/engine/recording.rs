@@ -104,11 +104,8 @@ impl Recording {
         self.0
     }
 
-    /// With the networks that it ends with.
     pub fn latest_scene(&self) -> Arc<Scene> {
-        let revised =
-            self.0.cues.iter().rev().find_map(|cue| if let Act::Revise(scene) = &cue.act { Some(scene) } else { None });
-        Arc::clone(revised.unwrap_or(&self.0.scene))
+        Arc::clone(self.0.latest_scene())
     }
 
     /// Runs it again, into a new folder.

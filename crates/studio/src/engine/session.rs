@@ -54,6 +54,8 @@ pub struct Session {
     pub(super) edition: u64,
     pub(super) serial: u64,
     pub(super) notice: Option<String>,
+    /// The project's scene, which an earlier take or moment need not have.
+    followed: Arc<Scene>,
 }
 
 fn tick_of(time: f64) -> Result<Tick, Problem> {
@@ -64,7 +66,7 @@ fn tick_of(time: f64) -> Result<Tick, Problem> {
 impl Session {
     pub(super) fn new(take: Take) -> Result<Self, Problem> {
         let (timeline, warm_up) = (Timeline::new(&take)?, ticks(take.scene.warm_up));
-        let (takes, clock) = (vec![take], Clock::paused());
+        let (followed, takes, clock) = (Arc::clone(take.latest_scene()), vec![take], Clock::paused());
         let mut session = Self {
             takes,
             current: 0,
@@ -75,6 +77,7 @@ impl Session {
             edition: 0,
             serial: 0,
             notice: None,
+            followed,
         };
         session.seek(warm_up)?;
         Ok(session)
@@ -226,9 +229,12 @@ impl Session {
     /// Other networks hold from now on. After any other change the scene runs again up to now, with the same inputs.
     pub(super) fn follow(&mut self, scene: Arc<Scene>) -> Result<(), Problem> {
         self.serial += 1;
-        if scene.can_follow(self.world().scene()) {
-            let is_revised = scene.networks_revised_since(self.world().scene()).next().is_some();
-            return if is_revised { self.give(Act::Revise(scene)) } else { Ok(()) };
+        let is_like = |other: &Scene| scene.networks_revised_since(other).next().is_none() && scene.can_follow(other);
+        let before = std::mem::replace(&mut self.followed, Arc::clone(&scene));
+        if is_like(&before) || is_like(self.world().scene()) {
+            return Ok(());
+        } else if scene.can_follow(self.world().scene()) {
+            return self.give(Act::Revise(scene));
         }
         let (old, before) = (self.take(), self.current);
         let inputs = old.cues.iter().filter(|cue| matches!(cue.act, Act::Input(_))).cloned().collect();

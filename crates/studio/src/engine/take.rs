@@ -102,6 +102,15 @@ impl Take {
         World::new(Arc::clone(&self.scene), self.seed, &options())
     }
 
+    /// With the networks that it ends with.
+    pub fn latest_scene(&self) -> &Arc<Scene> {
+        let mut revised = self.cues.iter().filter_map(|cue| match &cue.act {
+            Act::Revise(scene) => Some(scene),
+            Act::Input(_) => None,
+        });
+        revised.next_back().unwrap_or(&self.scene)
+    }
+
     pub fn cues_at(&self, tick: Tick) -> impl Iterator<Item = &Act> {
         let first = self.cues.partition_point(|cue| cue.tick < tick);
         self.cues[first..].iter().take_while(move |cue| cue.tick == tick).map(|cue| &cue.act)

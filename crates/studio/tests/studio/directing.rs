@@ -53,6 +53,10 @@ fn every_kind_of_input_replays_exactly_by_scrubbing_and_from_a_run_folder() {
         assert_eq!([studio.seek(*time), reopened.seek(*time)], [digest.clone(), digest.clone()], "at {time} s");
     }
     assert!(reopened.state()["session"]["notice"].is_null());
+    // To save is no input, even at a moment before the networks changed.
+    studio.seek(2.0);
+    studio.edit("save");
+    assert_eq!(studio.state()["session"]["takes"], json!(["Take 1"]));
 }
 
 #[test]
@@ -65,6 +69,8 @@ fn someone_who_is_taken_over_goes_where_they_are_steered_and_is_sent_in_detail_o
     studio.seek(20.0);
     let here = &studio.ask("inspect", json!("jane"))["sector"][0];
     assert!((here[0].as_f64().unwrap() - 1.0).hypot(here[1].as_f64().unwrap() - 3.0) < 0.5, "{here}");
+    let far_off = json!({ "do": "break", "kind": "fire", "level": "ground", "at": [1e30, -1e30] });
+    assert!(studio.refusal("command", json!({ "do": "give", "input": far_off })).contains("not on the floor"));
     let astray = json!({ "do": "steer", "person": "jane", "steering": { "to": ["ground", [90, 3]] } });
     assert!(studio.refusal("command", json!({ "do": "give", "input": astray })).contains("not on the floor"));
 }

@@ -88,3 +88,18 @@ fn tables_follow_their_parents_and_states() {
     assert!(read_to_string(folder.path().join("networks/respond.toml")).unwrap().starts_with("# Yu's figure 6.1."));
     assert_eq!(studio.state()["project"]["problems"], json!([]));
 }
+
+#[test]
+fn a_new_utility_gains_and_loses_its_only_parent() {
+    let folder = hall();
+    let studio = Client::open(folder.path());
+    studio.edit_respond(json!({ "do": "add", "name": "effort", "kind": "utility", "states": [] }));
+    studio.edit_respond(json!({ "do": "link", "from": "response", "to": "effort" }));
+    studio.edit_respond(json!({ "do": "cell", "node": "effort", "row": 0, "column": 2, "text": "forbidden" }));
+    studio.edit_respond(json!({ "do": "link", "from": "serious", "to": "effort" }));
+    assert_eq!(table_of(&studio, "effort"), ["yes: 0 0 forbidden", "no: 0 0 forbidden"]);
+    for from in ["response", "serious"] {
+        studio.edit_respond(json!({ "do": "unlink", "from": from, "to": "effort" }));
+    }
+    assert_eq!(table_of(&studio, "effort"), [": 0"]);
+}

@@ -1,7 +1,7 @@
 // The plan camera: floor, people and labels, on a 2D canvas.
 import type { Bounds } from "./camera";
 import type { Body, Point } from "./data";
-import { drawBadge, drawPeople } from "./figures";
+import { drawPeople } from "./figures";
 import { Fixtures } from "./fixtures";
 import { pathOf } from "./floor";
 import { Labels } from "./labels";
@@ -78,11 +78,6 @@ export class Plan implements Painter {
       },
     };
     sketchFloor(ink, view, palette, bodies, this.visible, all);
-    context.lineWidth = 1.6 / camera.scale;
-    for (const body of this.visible) {
-      const corners = palette.badges.get(view.run.scene.people[body.person]?.role ?? "");
-      if (corners) drawBadge(context, body.x, body.y, Math.max(0.52, 7 / camera.scale), corners);
-    }
     const draw = (people: Body[]) => drawPeople(context, people, palette, view.time, camera.scale);
     level?.fixtures.drawFarHalves(context, camera, everyone, draw);
     draw(this.visible);

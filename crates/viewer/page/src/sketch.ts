@@ -90,6 +90,10 @@ export function sketchFloor(
     ring(ink, at, Math.max(thing.size[0] / 2, 0.6, 9 / camera.scale), ALERT);
     ink.fan(arc(at, Math.max(0.4, 6 / camera.scale), Math.PI / 2, 2 * Math.PI, 3), ALERT);
   }
+  for (const { person, x, y } of visible) {
+    const corners = palette.badges.get(run.scene.people[person]?.role ?? "");
+    if (corners) ink.line(arc([x, y], Math.max(0.52, 7 / camera.scale), Math.PI / 2, 2 * Math.PI, corners), 1.6, INK);
+  }
   const { happenings } = run.scene;
   for (const happening of happenings.slice(latest(happenings, time - RING_SECONDS) + 1, latest(happenings, time) + 1)) {
     const age = Math.min(1, Math.max(0, time - happening.time) / RING_SECONDS);
@@ -140,6 +144,8 @@ export function writeCaptions(
     if (pixel) labels.bubble([spoken(event.thing.name), ...describe(event)].join(" · "), pixel, -10, ALERT, "white");
   }
 
+  // Captions would show through the walls.
+  if (cameraKind === "eyes") return;
   const unusual = visible.flatMap((body) => {
     const role = people[body.person]?.role ?? "";
     const words = [palette.badges.has(role) ? role : "", palette.isUsual(body.look.activity) ? "" : body.look.activity];

@@ -179,7 +179,10 @@ export class View {
 
   pan(right: number, down: number): void {
     this.detach();
-    if (this.cameraKind === "plan") return this.camera.pan(right, down);
+    if (this.cameraKind === "plan") {
+      this.camera.pan(right, down);
+      return;
+    }
     const [cos, sin, ahead] = [Math.cos(this.yaw), Math.sin(this.yaw), down / Math.max(0.4, Math.sin(this.pitch))];
     this.camera.pan(right * sin - ahead * cos, right * cos + ahead * sin);
   }

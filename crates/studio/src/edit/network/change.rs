@@ -58,7 +58,7 @@ pub enum Change {
     /// Expects what the network now answers: every decision's best option, and the beliefs in `node`.
     Expect {
         title: String,
-        case: Case,
+        case: Box<Case>,
         node: Option<String>,
     },
     Unexpect {

@@ -18,8 +18,8 @@ const DETAIL = [
   [55, 40],
   [9, 500],
 ] as const;
-/** A pawn is never drawn shorter than this many pixels. */
-const LEAST_PIXELS = 6;
+/** A pawn is never drawn shorter than so many pixels, unless so many are in view that they would merge. */
+const [LEAST_PIXELS, MOST_ENLARGED] = [6, 5000];
 /** Radians that a head turns from the body. */
 const MOST_GAZE = 1.2;
 const FLOATS = 12;
@@ -102,7 +102,7 @@ export class Crowd {
     });
     for (const { body, z, scale } of far.flat()) {
       const [red = 0, green = 0, blue = 0] = channels(palette.colour(body.look.activity));
-      const size = Math.max(1, LEAST_PIXELS / (1.7 * scale));
+      const size = sighted.length > MOST_ENLARGED ? 1 : Math.max(1, LEAST_PIXELS / (1.7 * scale));
       this.pawns.add(body.x, body.y, z, body.heading, this.player.stillRow(body), 0, 0, 0, red, green, blue, size);
     }
     for (const batch of [...this.figures.flat(), this.pawns]) batch.finish();

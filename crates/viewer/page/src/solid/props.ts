@@ -88,8 +88,10 @@ export class Props {
   private addThing({ thing, now, at, heading }: Shown, z: number): void {
     const [[depth, width], own] = [thing.size, `hsl(${hue(thing.kind)}, 38%, 56%)`];
     const height = Math.min(0.9, Math.max(depth, width, 0.08));
-    if (now.holder !== "")
-      return this.add(at, heading, [0.5 * depth, 0.5 * width], z + HAND - height / 2, z + HAND, own);
+    if (now.holder !== "") {
+      this.add(at, heading, [0.5 * depth, 0.5 * width], z + HAND - height / 2, z + HAND, own);
+      return;
+    }
     const parts = FORMS.find(([kinds]) => kinds.test(thing.kind))?.[1] ?? [[0, 1, 1, 0, height]];
     for (const [back, front, share, bottom, top, colour = own] of parts) {
       const ahead = ((back + front - 1) / 2) * depth;

@@ -44,7 +44,10 @@ export class DirectPanel {
       (event) => {
         if (!this.aimed || !["Enter", "Escape"].includes(event.key)) return;
         event.preventDefault();
-        if (event.key === "Escape") return this.aim(undefined);
+        if (event.key === "Escape") {
+          this.aim(undefined);
+          return;
+        }
         const [x, y] = live.camera.centre;
         const away = (body: { x: number; y: number }) => Math.hypot(body.x - x, body.y - y);
         const here = live.run.bodiesAt().filter((body) => body.look.level === live.level);

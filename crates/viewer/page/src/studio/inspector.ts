@@ -76,7 +76,9 @@ export class Inspector {
     const now = () => [
       fact(
         "Attends to",
-        ...(attending ? [this.person(attending.person), attending.startled ? " (startled)" : ""] : ["the way ahead"]),
+        ...(attending
+          ? [this.person(attending.person), attending.startled ? " (startled)" : ""]
+          : ["nobody in particular"]),
       ),
       fact("Primed as", spoken(primed ?? "nothing in particular")),
       ...(response ? [fact("Responds", `to ${response[0]}: ${spoken(response[1])}`)] : []),
@@ -131,7 +133,7 @@ export class Inspector {
         "div",
         "item",
         row(
-          element("span", "", about === null ? "" : this.person(about), ` ${question}`),
+          element("span", "", about === null ? "" : this.person(about), `${about === null ? "" : ": "}${question}`),
           element("small", "", seconds(time)),
         ),
         row(

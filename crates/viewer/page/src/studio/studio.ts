@@ -77,7 +77,10 @@ class Modes {
     const { live } = this;
     if (mode === this.mode) return;
     if (mode === "scene") this.camera = live.cameraKind === "plan" ? "plan" : "orbit";
-    if (this.mode === "scene") live.useCamera(this.camera);
+    if (this.mode === "scene") {
+      live.useCamera(this.camera);
+      live.fit();
+    }
     document.body.dataset.mode = this.mode = mode;
     this.panel.replaceChildren();
     [this.panel.hidden, byId("graph", HTMLDivElement).hidden, byId("tools", HTMLDivElement).hidden] = [

@@ -58,7 +58,10 @@ export class Takeover {
   private toggle(): void {
     const [{ live }, name] = [this, this.live.selectedName];
     if (name === undefined) return;
-    if (this.person !== undefined || this.inspector.mind?.takenOver) return this.letGo(name);
+    if (this.person !== undefined || this.inspector.mind?.takenOver) {
+      this.letGo(name);
+      return;
+    }
     [this.person, this.goal, live.aiming] = [name, undefined, true];
     this.sent.in(undefined);
     if (live.cameraKind === "orbit") live.useCamera("follow");
