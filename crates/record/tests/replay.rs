@@ -27,7 +27,8 @@ fn names(scene: &Value) -> Vec<&str> {
 fn a_small_run_is_whole_and_its_text_stays_data() {
     let dir = SMALL.folder(200);
     write_replay(dir.path()).unwrap();
-    let page = page(dir.path());
+    // The names of XML namespaces only look like addresses.
+    let page = page(dir.path()).replace("createElementNS(\"http://www.w3.org/", "");
     assert!(!page.contains("onerror=alert") && !page.contains("made-up") && !page.contains("://"));
     let scene = scene(&page);
     assert_eq!(scene["thinning"], json!([]));

@@ -8,6 +8,7 @@ pub mod net;
 mod new;
 mod plans;
 mod run;
+mod studio;
 mod words;
 
 use std::ffi::OsString;
@@ -51,6 +52,8 @@ enum Command {
     },
     /// Write a run, or part of it, as CSV, PedPy's text, a replay, or animated people in glTF or BVH
     Export(export::Export),
+    /// Watch a scene or a run in a browser, ask why, direct it, and edit its files
+    Studio(studio::Studio),
     /// Check a scene, library file, network, plan, people file, bodies file, clip or character
     Check(check::Check),
     /// Start a scene in a new folder
@@ -99,6 +102,7 @@ fn execute(command: Command) -> Result<u8, Problems> {
             let text = if json { serde_json::to_string_pretty(&story) } else { Ok(story.to_string()) };
             print(&text.map_err(|error| Problem::new(error.to_string()))?)?;
         }
+        Command::Studio(command) => command.execute()?,
         Command::Check(command) => print(&command.execute()?)?,
         Command::Export(command) => command.execute()?,
         Command::New { folder, from } => print(&new::new(&folder, from.as_deref())?)?,

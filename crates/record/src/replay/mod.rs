@@ -64,6 +64,7 @@ pub(crate) fn build(dir: &Path, setting: &Setting, filter: &Filter, max_bytes: u
         Person { name: info.name.clone(), role: info.role.clone(), track_bytes }
     };
     scene.people = shown.iter().map(person).collect();
+    scene.likenesses = shown.iter().map(|&(person, _)| setting.people[person].likeness()).collect();
 
     let shown: Vec<usize> = shown.into_iter().map(|(person, _)| person).collect();
     let budget = room_beside(&scene)?.saturating_sub(tracks.len());
