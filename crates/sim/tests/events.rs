@@ -332,7 +332,8 @@ fn the_school_keeps_its_timetable_cleans_its_coffee_machine_and_resumes_alike() 
     };
     let mut broken = reloaded(&unbroken);
     while !unbroken.is_over(520.0) {
-        (unbroken.step(), broken.step());
+        unbroken.step();
+        broken.step();
         if unbroken.tick().is_multiple_of(37) {
             broken = reloaded(&broken);
         }

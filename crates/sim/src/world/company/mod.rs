@@ -123,7 +123,11 @@ impl Index {
     pub(super) fn gather_parties(&mut self, state: &State) {
         let mut parties = std::mem::take(&mut self.parties);
         let Parties { bonded, all, rows, people, keeping, sorting } = &mut parties;
-        (all.clear(), rows.clear(), people.clear(), keeping.clear(), sorting.clear());
+        all.clear();
+        rows.clear();
+        people.clear();
+        keeping.clear();
+        sorting.clear();
         for row in bonded.drain(..) {
             let walker = &state.walkers[row as usize];
             let (head, converses) = (self.head_of(state, walker), matches!(walker.body.bond, Some(Bond::Converses(_))));
