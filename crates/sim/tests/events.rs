@@ -448,6 +448,40 @@ fn routes_avoid_closed_ground_and_those_with_no_other_way_wait_until_it_opens() 
 }
 
 #[test]
+fn nobody_takes_a_stair_or_a_lift_into_closed_ground() {
+    let library = "[event.spill]\nbefalls = 'place'\nstage.wet = { level = 0, closes = 3 }\nstate.wet.next = [{ after = 60, to = 'end' }]";
+    let stair = "[[stair]]\nname = 's'\nfrom = 'ground'\nto = 'u'\nline = 'LINESTRING (6 10, 12 10)'\nwidth = 1.2\n";
+    let lift = format!("[[lift]]\nname = 'l'\narea = '{}'\n", rectangle(4.0, 10.0, 6.0, 12.0));
+    for join in [stair, &lift] {
+        let text = format!(
+            "library = ['own.toml']\n\
+             place = [{{ name = 'east', level = 'ground', kind = 'exit', area = '{}' }}, {{ name = 'up', level = 'u', area = '{}' }}]\n\
+             crowd = [{{ name = 'c', count = 6, from = 'up', goal = 'east' }}]\n\
+             event = [{{ kind = 'spill', at = 0, level = 'ground', position = [5, 9] }}]\n{join}\
+             [[level]]\nname = 'u'\nplan = 'plan.wkt'\nelevation = 3\n",
+            rectangle(38.0, 0.0, 40.0, 12.0),
+            rectangle(14.0, 2.0, 20.0, 8.0)
+        );
+        let mut world = world(&scene(&rectangle(0.0, 0.0, 40.0, 12.0), &text, &[("own.toml", library)]), 1);
+        (0..590).for_each(|_| world.step());
+        assert!(world.people().all(|state| state.position[2] > 2.9), "{join}");
+        assert!(world.summary().stuck.iter().any(|stuck| stuck.why == "waiting for closed ground"), "{join}");
+        (0..1500).for_each(|_| world.step());
+        assert_eq!(world.summary().arrived, 6, "{join}");
+    }
+}
+
+#[test]
+fn a_timetable_runs_on_past_midnight() {
+    let rest =
+        "clock = '23:59:50'\nschedule = [{ who = 'ann', from = '00:00', until = '00:30', do = 'Go to the office' }]\n";
+    let mut world =
+        world(&hall(&(rest.to_owned() + &place("office", "", [20.0, 0.0, 25.0, 20.0])), "", "id,x,y\nann,5,5\n"), 1);
+    assert!(run(&mut world, 9.0).people().all(|state| state.position[0] < 6.0));
+    assert!(run(&mut world, 40.0).people().all(|state| state.position[0] > 19.0));
+}
+
+#[test]
 fn a_fire_has_sub_events_an_extinguisher_runs_out_and_someone_is_hurt() {
     let rest = object("can", "extinguisher", [25.0, 10.0])
         + &place("yard", "assembly", [0.0, 0.0, 5.0, 5.0])

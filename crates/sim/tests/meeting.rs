@@ -282,6 +282,21 @@ fn a_group_waits_for_one_who_has_stopped() {
 }
 
 #[test]
+fn someone_with_another_goal_parts_from_a_leader_who_stays() {
+    let mut world = world(&cast(50.0, 8.0, "id,x,y,goal,group\na,3,4,,1\nb,3,4.8,east,1", ""), 1);
+    assert_eq!(run_checked(&mut world, 90.0).arrived, 1);
+}
+
+#[test]
+fn a_group_of_zero_means_alone_however_the_number_is_written() {
+    for alone in ["0", "0.0", "-1.0"] {
+        let people = format!("id,x,y,goal,group\na,25,4,east,{alone}\nb,25,4.8,west,{alone}");
+        let log = Log::of(&mut world(&cast(50.0, 8.0, &people, ""), 1), 5.0);
+        assert!(!did(&log, "b", "doing walking with the group"), "{alone}");
+    }
+}
+
+#[test]
 fn others_go_round_a_group_and_not_through_it() {
     let splits = |group: &str| {
         let tries = (0..9).map(|step| 4.4 + 0.15 * f64::from(step));

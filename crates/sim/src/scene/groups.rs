@@ -20,7 +20,8 @@ impl Cast {
         for (member, person) in self.members[first..].iter().zip(first as u32..) {
             match member.given.as_ref().and_then(|given| given.group.as_deref()) {
                 // A column of numbers marks those who are alone so.
-                Some("0" | "-1") => {}
+                Some(name) if name.replace(',', ".").parse().is_ok_and(|number: f64| [0.0, -1.0].contains(&number)) => {
+                }
                 Some(name) => named.entry(name).or_default().push(person),
                 None if sizes.is_empty() => {}
                 None => rest.push(person),

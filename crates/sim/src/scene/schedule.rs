@@ -15,6 +15,7 @@ use crate::library::{locate, within};
 /// Above errands, and below meeting someone.
 const USUAL_URGENCY: f64 = 0.36;
 const MOST_ENTRIES: usize = 5000;
+const DAY: f64 = 24.0 * 60.0 * 60.0;
 
 #[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -89,6 +90,8 @@ impl Planner<'_> {
         } else if until.is_some_and(|until| until <= from) {
             return Err(Problem::new("its `until` must come after its `from`"));
         }
+        let is_tomorrow = self.clock.is_some() && until.is_some_and(|until| until <= 0.0);
+        let (from, until) = if is_tomorrow { (from + DAY, until.map(|until| until + DAY)) } else { (from, until) };
         let urgency = within(urgency.unwrap_or(USUAL_URGENCY), "urgency", [0.0, 100.0])?;
         let order = self.script.add(task, who, self.scene)?;
         if order.at.is_some() || order.trigger.is_some() {

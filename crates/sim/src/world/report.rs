@@ -186,7 +186,9 @@ impl World {
             _ => None,
         };
 
-        if !self.index.routing.no_hazard_between(walker.spot(), walker.motion.at + walker.queueing.aim() * 2.0) {
+        if !self.index.routing.no_hazard_between(walker.spot(), walker.motion.at + walker.queueing.aim() * 2.0)
+            || way.is_some_and(|way| self.index.routing.boards_for_hazard(&self.scene.ground, walker.spot(), &way))
+        {
             "waiting for closed ground"
         } else if way.is_some_and(|way| way.remaining >= SHUT_DOOR) && self.state.doors_open.contains(&false) {
             "waiting for a shut door"

@@ -6,13 +6,14 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use passerby_action::Tick;
 use passerby_source::Problem;
 use passerby_space::plan::Walls;
-use passerby_space::route::{Directions, Footing, Hindrances, Region, Way};
+use passerby_space::route::{Directions, Footing, Hindrances, Region, SHUT_DOOR, Way};
 use passerby_space::{Spot, Vec2};
 
 use super::congestion::LOOK_EVERY;
 use super::{State, Walker, World};
 use crate::Scene;
 use crate::random::mix;
+use crate::scene::{Ground, Passage};
 
 /// Routes to single points are kept while their triangles number fewer than this, which is about 100 MB.
 const KEPT_TRIANGLES: usize = 12_000_000;
@@ -34,6 +35,8 @@ type PointKey = (u16, u32, bool);
 pub(crate) struct Routing {
     /// The middle and the radius of each patch of closed ground.
     hazards: Vec<(Spot, f32)>,
+    /// The flights and lifts that lead into closed ground at one of their stops.
+    closed_joins: Vec<usize>,
     /// By surface, as are the next two. It is empty if every door is open.
     shut_doors: Vec<Option<Walls>>,
     for_doors: Vec<Hindrances>,
@@ -62,12 +65,39 @@ impl Routing {
             hazards.for_each(|&(centre, radius)| hindrances.close(mesh, centre.at, radius + FROM_HAZARD));
             routing.for_doors.push(hindrances);
         }
+        routing.close_landings(&scene.ground);
         if !routing.for_doors.is_empty() {
             routing.past_doors.resize_with(scene.places().len(), OnceLock::new);
         }
         routing.place_doors(scene, state);
         routing.take_in_crowds(scene, state);
         routing
+    }
+
+    /// Stepping off a flight or a lift into closed ground crosses no edge of it, so the step itself counts as shut.
+    fn close_landings(&mut self, ground: &Ground) {
+        for (passage, number) in ground.passages.iter().zip(0..).filter(|(passage, _)| !passage.boarding) {
+            let link = ground.site.link(number);
+            let touches = |&(centre, radius): &(Spot, f32)| {
+                let (low, high) = link.landing.area().bounds();
+                centre.surface == link.to && centre.at.clamp(low, high).distance(centre.at) < radius
+            };
+            if self.hazards.iter().any(touches) {
+                self.for_doors[usize::from(link.from)].waits.push((number, SHUT_DOOR));
+                self.closed_joins.push(passage.join);
+            }
+        }
+    }
+
+    /// Whether the only way on from a spot that is safe is by a flight or a lift into closed ground.
+    pub fn boards_for_hazard(&self, ground: &Ground, from: Spot, way: &Way) -> bool {
+        let is_closed = |passage: Passage| passage.boarding && self.closed_joins.contains(&passage.join);
+        let holds = |&(centre, radius): &(Spot, f32)| {
+            centre.surface == from.surface && centre.at.distance(from.at) < radius + FROM_HAZARD
+        };
+        way.remaining >= SHUT_DOOR
+            && way.link.is_some_and(|link| is_closed(ground.passages[link as usize]))
+            && !self.hazards.iter().any(holds)
     }
 
     /// Has the shut doors block bodies and sight. That is all that a door does if people can open it.

@@ -95,6 +95,8 @@ pub(super) fn steer(walker: &mut Walker, context: Context) -> Steering {
     let (mut aim, mut link, mut barred) = (way.direction, None, false);
     if footing.at.distance_squared(at) > ASTRAY * ASTRAY {
         aim = (footing.at - at).normalize();
+    } else if way.remaining >= SHUT_DOOR && index.routing.boards_for_hazard(&scene.ground, walker.spot(), &way) {
+        barred = true;
     } else if let Some(number) = way.link.filter(|&link| scene.ground.site.link(link).entry.area().contains(footing.at))
     {
         (link, aim, barred) =

@@ -142,7 +142,7 @@ impl World {
                 name: self.event_name(number),
                 kind: self.text(event.kind(scene).name).to_owned(),
                 person: event.person.map(|person| scene.members()[person as usize].name.clone()),
-                place: Some(self.location(event.spot)),
+                place: Some(self.location(event.origin)),
                 started_s: Some(seconds(event.started)),
                 ended_s: event.ended.map(seconds),
                 marks: event.marks.iter().map(|&mark| self.text(mark).to_owned()).collect(),

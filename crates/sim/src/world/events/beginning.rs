@@ -140,7 +140,8 @@ impl World {
         }
     }
 
-    /// Of those who fit and are in no other event, the one who draws the lowest number.
+    /// Of those who fit and are in no other event, the one who draws the lowest number. Someone who is named need only be
+    /// in none of the same kind.
     fn whom_it_befalls(&self, event: &Scheduled, number: u32) -> Option<u32> {
         let (scene, state) = (&*self.scene, &self.state);
         let candidates = match event.person {
@@ -148,11 +149,13 @@ impl World {
             None => &state.walkers[..],
         };
         let place = event.place.map(|place| &scene.places()[place as usize]);
-        let busy: Vec<u32> = state.live.iter().filter_map(|&other| state.events[other as usize].person).collect();
+        let rules_out = |other: &&Event| event.person.is_none() || other.kind == event.kind as u32;
+        let live = state.live.iter().map(|&other| &state.events[other as usize]);
+        let busy: Vec<u32> = live.filter(rules_out).filter_map(|other| other.person).collect();
         let fitting = candidates.iter().filter(|walker| {
             place.is_none_or(|place| place.holds(walker.spot()))
                 && event.crowd.is_none_or(|crowd| scene.members()[walker.person as usize].crowd == crowd)
-                && (event.person.is_some() || !busy.contains(&walker.person))
+                && !busy.contains(&walker.person)
         });
         let draw = |person: u32| {
             Random::new(state.seed, scene.members()[person as usize].key, number, hash("befalls")).uniform().to_bits()
@@ -188,8 +191,18 @@ impl World {
         let until = scheduled
             .map(|scheduled| self.scene.events[scheduled as usize].until)
             .filter(|&until| until != NEVER && until > now);
-        let mut event =
-            Event { kind, scheduled, parent, person, object, spot, started: now, wake: now, ..Event::default() };
+        let mut event = Event {
+            kind,
+            scheduled,
+            parent,
+            person,
+            object,
+            spot,
+            origin: spot,
+            started: now,
+            wake: now,
+            ..Event::default()
+        };
         let (given, expires) =
             (&[person.map(Value::Person).into(), topic], until.unwrap_or(now.saturating_add(of_kind.expires)));
         event.agenda.propose(

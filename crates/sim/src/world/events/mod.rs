@@ -40,6 +40,8 @@ pub(crate) struct Event {
     pub person: Option<u32>,
     pub object: Option<u32>,
     pub spot: Spot,
+    /// Where it started. `spot` goes along with a person or an object.
+    origin: Spot,
     pub started: Tick,
     pub ended: Option<Tick>,
     pub agenda: Agenda,
