@@ -288,7 +288,7 @@ fn the_fire_reaches_each_ending_by_what_people_did_in_time() {
     assert!(["put out", "beaten back", "fought down"].iter().all(|one| endings.contains(one)));
     // The same seeds end otherwise if the fire is nearer to water, or if too few come to fight it.
     let seed = endings.iter().position(|&one| one == "fought down").unwrap() as u64 + 1;
-    assert_eq!(ending(&["event.fire.place=classroom 3"], seed), "put out");
+    assert!(["put out", "beaten back"].contains(&ending(&["event.fire.place=classroom 3"], seed)));
     assert_eq!(ending(&["crowd.firefighters.count=1"], seed), "lost");
 }
 

@@ -7,8 +7,12 @@ use std::collections::HashMap;
 use common::{exits_taken, open, run_checked, run_watched, world};
 use passerby_sim::{PersonState, TraitValue, World};
 
+fn start_seeded(name: &str, assignments: &[&str], seed: u64) -> World {
+    world(&open(&format!("{}/../../examples/rimea/{name}.toml", env!("CARGO_MANIFEST_DIR")), assignments), seed)
+}
+
 fn start(name: &str, assignments: &[&str]) -> World {
-    world(&open(&format!("{}/../../examples/rimea/{name}.toml", env!("CARGO_MANIFEST_DIR")), assignments), 1)
+    start_seeded(name, assignments, 1)
 }
 
 fn time_to_clear(name: &str, assignments: &[&str]) -> f64 {
@@ -180,10 +184,15 @@ fn test_14_the_level_way_is_taken_unless_it_is_shut() {
 
 #[test]
 fn test_15_a_corner_takes_between_the_short_and_the_long_straight() {
-    let mut last_seen = [0.0; 3];
-    let watch = |world: &World| world.people().for_each(|state| last_seen[state.person as usize / 500] = world.time());
-    assert_eq!(run_watched(&mut start("15-corner", &[]), 400.0, watch).arrived, 1500);
-    let [corner, short, long] = last_seen;
+    // A straight's time is that of its slowest walker, which varies by 20 s from seed to seed.
+    let times = [1, 2, 3].map(|seed| {
+        let mut last_seen = [0.0; 3];
+        let watch =
+            |world: &World| world.people().for_each(|state| last_seen[state.person as usize / 500] = world.time());
+        assert_eq!(run_watched(&mut start_seeded("15-corner", &[], seed), 400.0, watch).arrived, 1500);
+        last_seen
+    });
+    let [corner, short, long] = [0, 1, 2].map(|way| mean(&times.map(|run| run[way])));
     println!("corner {corner} s, short {short} s, long {long} s");
-    assert!(short < corner && corner < long, "{last_seen:?}");
+    assert!(short < corner && corner < long, "{times:?}");
 }
