@@ -456,7 +456,7 @@ fn nobody_takes_a_stair_or_a_lift_into_closed_ground() {
         let text = format!(
             "library = ['own.toml']\n\
              place = [{{ name = 'east', level = 'ground', kind = 'exit', area = '{}' }}, {{ name = 'up', level = 'u', area = '{}' }}]\n\
-             crowd = [{{ name = 'c', count = 6, from = 'up', goal = 'east' }}]\n\
+             crowd = [{{ name = 'c', count = 12, from = 'up', goal = 'east' }}]\n\
              event = [{{ kind = 'spill', at = 0, level = 'ground', position = [5, 9] }}]\n{join}\
              [[level]]\nname = 'u'\nplan = 'plan.wkt'\nelevation = 3\n",
             rectangle(38.0, 0.0, 40.0, 12.0),
@@ -466,8 +466,8 @@ fn nobody_takes_a_stair_or_a_lift_into_closed_ground() {
         (0..590).for_each(|_| world.step());
         assert!(world.people().all(|state| state.position[2] > 2.9), "{join}");
         assert!(world.summary().stuck.iter().any(|stuck| stuck.why == "waiting for closed ground"), "{join}");
-        (0..1500).for_each(|_| world.step());
-        assert_eq!(world.summary().arrived, 6, "{join}");
+        (0..2500).for_each(|_| world.step());
+        assert_eq!(world.summary().arrived, 12, "{join}");
     }
 }
 

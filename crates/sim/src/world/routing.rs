@@ -89,14 +89,18 @@ impl Routing {
         }
     }
 
+    /// Whether it leads on to a flight or a lift that has closed ground at a stop.
+    pub fn is_closed(&self, passage: Passage) -> bool {
+        passage.boarding && self.closed_joins.contains(&passage.join)
+    }
+
     /// Whether the only way on from a spot that is safe is by a flight or a lift into closed ground.
     pub fn boards_for_hazard(&self, ground: &Ground, from: Spot, way: &Way) -> bool {
-        let is_closed = |passage: Passage| passage.boarding && self.closed_joins.contains(&passage.join);
         let holds = |&(centre, radius): &(Spot, f32)| {
             centre.surface == from.surface && centre.at.distance(from.at) < radius + FROM_HAZARD
         };
         way.remaining >= SHUT_DOOR
-            && way.link.is_some_and(|link| is_closed(ground.passages[link as usize]))
+            && way.link.is_some_and(|link| self.is_closed(ground.passages[link as usize]))
             && !self.hazards.iter().any(holds)
     }
 

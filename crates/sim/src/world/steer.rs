@@ -106,7 +106,8 @@ pub(super) fn steer(walker: &mut Walker, context: Context) -> Steering {
     }
     let gives_way = walker.queueing.waits(state.tick);
     if gives_way && !link.is_some_and(|link| scene.ground.is_for_a_lift(link)) {
-        link = pushed_across(&scene.ground, walker, footing.at);
+        link = pushed_across(&scene.ground, walker, footing.at)
+            .filter(|&link| !index.routing.is_closed(scene.ground.passages[link as usize]));
     }
     let waits = barred || gives_way;
     let intent = if waits { standing(walker) } else { Intent { direction: aim, speed, stop_in, ..standing(walker) } };
