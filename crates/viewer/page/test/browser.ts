@@ -17,17 +17,24 @@ function findChromium(): string {
   return found;
 }
 
-export function program(): string {
-  if (process.env.PASSERBY) return process.env.PASSERBY;
-  const messages = execFileSync("cargo", ["build", "-q", "-p", "passerby", "--message-format=json"], {
+/** Builds with the features that `cargo test --workspace` uses. Any other choice compiles the engine again. */
+export function built(name: "passerby" | "synthetic"): string {
+  const targets = ["--workspace", "--bin", "passerby", "--example", "synthetic"];
+  const messages = execFileSync("cargo", ["build", "-q", ...targets, "--message-format=json"], {
     encoding: "utf8",
     maxBuffer: 1 << 28,
   });
-  const built = messages
+  const found = messages
     .trim()
     .split("\n")
-    .map((line) => (JSON.parse(line) as { executable?: string }).executable);
-  return (process.env.PASSERBY = built.findLast(Boolean) ?? "");
+    .map((line) => JSON.parse(line) as { target?: { name: string }; executable?: string })
+    .find((message) => message.target?.name === name && message.executable);
+  assert.ok(found?.executable, `cargo built no ${name}`);
+  return found.executable;
+}
+
+export function program(): string {
+  return (process.env.PASSERBY ??= built("passerby"));
 }
 
 export function scratchFolder(context: TestContext): string {

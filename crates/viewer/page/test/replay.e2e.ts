@@ -4,7 +4,7 @@ import { execFileSync } from "node:child_process";
 import { join } from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
-import { openBrowser, program, scratchFolder, shows } from "./browser";
+import { built, openBrowser, program, scratchFolder, shows } from "./browser";
 
 const HOSTILE = "</script><img src=x onerror=alert(1)>";
 /** Where jane lies from 12 s on, in the plan's own metres. */
@@ -12,7 +12,7 @@ const JANE = "x=3500030&y=5400020";
 
 test("a replay can be watched, searched and asked why", async (context) => {
   const dir = scratchFolder(context);
-  execFileSync("cargo", ["run", "-q", "-p", "passerby-record", "--example", "synthetic", "--", dir, "40", "30"]);
+  execFileSync(built("synthetic"), [dir, "40", "30"]);
   const address = pathToFileURL(join(dir, "replay.html")).href;
   const { page, trouble } = await openBrowser(context, pathToFileURL(dir).href);
 
