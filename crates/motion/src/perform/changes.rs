@@ -57,6 +57,8 @@ pub(super) struct Tracks {
     detours: [Track<Option<(Detour, f64)>>; 2],
     posture: Posture,
     seed: u64,
+    /// Nothing is begun in anticipation before this time, which has been shown.
+    pub shown: f64,
 }
 
 impl Tracks {
@@ -73,6 +75,7 @@ impl Tracks {
             detours: Default::default(),
             posture: Posture::Standing,
             seed,
+            shown: f64::NEG_INFINITY,
         }
     }
 
@@ -106,22 +109,24 @@ impl Tracks {
         let (way, is_before) = last.value.way_to(Key::of(posture));
         let whole: f32 = way.iter().map(|key| OVERLAP * key.1).sum::<f32>() + (1.0 - OVERLAP) * way[way.len() - 1].1;
         let wished = if is_before { at - f64::from(0.9 * whole) } else { at };
-        let first = wished.max(last.start + f64::from(OVERLAP * last.fade));
+        let first = wished.max(last.start + f64::from(OVERLAP * last.fade)).max(self.shown);
         way.into_iter().fold(first, |start, (key, seconds)| {
             self.keys.set(start, seconds, key);
             start + f64::from(OVERLAP * seconds)
         });
         match posture {
-            Posture::Sitting(Some(seat)) => self.detours[0].set(first - 1.3, 1.0, Some((Detour::Seat(seat), needed))),
+            Posture::Sitting(Some(seat)) => {
+                self.detours[0].set(self.shown.max(first - 1.3), 1.0, Some((Detour::Seat(seat), needed)))
+            }
             Posture::Staggering => self.detours[0].set(at, 0.5, Some((Detour::Stagger, needed))),
-            _ if self.posture == Posture::Staggering => self.detours[0].rest(first - 0.2, 0.8),
+            _ if self.posture == Posture::Staggering => self.detours[0].rest(self.shown.max(first - 0.2), 0.8),
             _ => self.detours[0].rest(at, 1.0),
         }
         self.posture = posture;
     }
 
     fn gesture(&mut self, gesture: Gesture, time: f64) {
-        self.hands.skip_rest_since(time - SOON);
+        self.hands.skip_rest_since(self.shown.max(time - SOON));
         let contact = |gesture: &Gesture| gesture.target.filter(|_| gesture.motif.touches());
         let before = self.hands.last().value.filter(|before| before.side == gesture.side);
         let Some(target) = contact(&gesture) else {
@@ -135,11 +140,13 @@ impl Tracks {
         // One that moves what it holds must have hold of it half way.
         let moves_it = matches!(gesture.motif, super::Motif::Push | super::Motif::Pull | super::Motif::Turn);
         let arrives = if moves_it { 0.5 * (time + arrives) } else { arrives };
-        let start = if is_there { time } else { time.min(arrives - QUICKEST_REACH) }.max(self.hands.last().start);
+        let start = if is_there { time } else { time.min(arrives - QUICKEST_REACH) }
+            .max(self.hands.last().start)
+            .max(self.shown);
         self.hands.set(start, if is_there { 0.2 } else { (arrives - start).max(0.35) as f32 }, Some(gesture));
         if self.posture == Posture::Standing && !is_there {
-            self.detours[1].skip_rest_since(time - SOON);
-            self.detours[1].set(arrives - 1.3, 1.1, Some((Detour::Reach(target), arrives)));
+            self.detours[1].skip_rest_since(self.shown.max(time - SOON));
+            self.detours[1].set(self.shown.max(arrives - 1.3), 1.1, Some((Detour::Reach(target), arrives)));
         }
     }
 

@@ -9,7 +9,7 @@ use crate::{Side, Skeleton};
 
 /// Seconds, at most: from the heel's strike until the foot is flat, and for which the heel rises before a step.
 const SETTLING: f32 = 0.13;
-const ROLLING: f32 = 0.36;
+pub(super) const ROLLING: f32 = 0.36;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Foot {

@@ -46,9 +46,9 @@ const PATH_AHEAD: f64 = 2.4;
 /// One person's movement through time.
 ///
 /// Give it their [samples](Self::push) and [changes](Self::change), each in order of time, and
-/// [settle](Self::settle) it. Any instant up to there can then be [posed](Self::pose), in any order. To follow a world
-/// that is running, go on giving and settling, and [forget](Self::forget_before) what has been shown. The result is the
-/// same however it is fed, if it is fed [`LOOK_AHEAD`] seconds beyond where it is settled.
+/// [settle](Self::settle) it. Any instant up to there can then be [posed](Self::pose), in any order. For a long one, go on
+/// giving and settling, and [forget](Self::forget_before) what has been shown. The result is the same however it is fed,
+/// if it is fed [`LOOK_AHEAD`] seconds beyond where it is settled. With nothing known ahead, [follow](Self::follow).
 #[derive(Clone, Debug)]
 pub struct Performance {
     skeleton: Skeleton,
@@ -87,6 +87,18 @@ impl Performance {
         let until = until.clamp(self.path.start, self.path.end() + LOOK_AHEAD);
         self.path.settle(until + PATH_AHEAD, |path, time| self.tracks.detour(&self.skeleton, path, time));
         self.steps.plan(until + STEPS_AHEAD, &self.path, &self.skeleton, &self.tracks.bearing);
+    }
+
+    /// For a world that is running, where nothing is known ahead: adds the latest sample, and plans again all that
+    /// comes after it. Any instant since the sample before can then be posed.
+    pub fn follow(&mut self, sample: Sample) {
+        let (shown, now) = (self.path.end(), sample.time);
+        self.path.push(sample);
+        self.path.unsettle_after(now);
+        self.steps.unplan_after(shown);
+        self.settle(now);
+        self.forget_before(shown - 1.0);
+        self.tracks.shown = now;
     }
 
     /// Frees what only times before this need. It must have been settled that far.

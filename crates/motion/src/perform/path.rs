@@ -190,6 +190,11 @@ impl Path {
         }
     }
 
+    /// Frees the knots after `time`, to be fixed again from later samples.
+    pub fn unsettle_after(&mut self, time: f64) {
+        self.knots.truncate((((time - self.start) * RATE + 1e-3).floor() as i64 + 1 - self.first).max(0) as usize);
+    }
+
     /// A cubic B-spline, which has no jolts and stays within about a centimetre of a walker's samples.
     #[inline]
     pub fn at(&self, time: f64) -> Root {

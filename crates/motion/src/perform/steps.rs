@@ -4,7 +4,7 @@
 use glam::{Vec2, Vec3};
 
 use super::bearing::Bearing;
-use super::feet::Foot;
+use super::feet::{Foot, ROLLING};
 use super::path::{Footing, Path};
 use super::track::Track;
 use crate::math::{chance, direction, mix, ramp};
@@ -252,6 +252,18 @@ impl Steps {
             let step = planner.best_step(side, self.clock + pause, onward.is_none());
             self.taken[side as usize].push(step);
             (self.clock, self.next) = (step.land, Some(side.other()));
+        }
+    }
+
+    /// Takes back the steps for which no heel has begun to rise by `time`.
+    pub fn unplan_after(&mut self, time: f64) {
+        for steps in &mut self.taken {
+            steps.truncate(steps.partition_point(|step| step.lift < time + f64::from(ROLLING)));
+        }
+        let landings = Side::BOTH.into_iter().filter_map(|side| Some((self.taken[side as usize].last()?.land, side)));
+        if let Some((land, side)) = landings.max_by(|a, b| a.0.total_cmp(&b.0)) {
+            let soonest = time + f64::from(ROLLING) - 0.1;
+            (self.clock, self.next) = if land >= time { (land, Some(side.other())) } else { (soonest, None) };
         }
     }
 
