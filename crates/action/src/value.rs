@@ -26,6 +26,10 @@ impl Symbols {
         &self.0[symbol.0 as usize]
     }
 
+    pub fn get(&self, symbol: Symbol) -> Option<&str> {
+        self.0.get_index(symbol.0 as usize).map(String::as_str)
+    }
+
     pub fn texts(&self) -> impl Iterator<Item = &str> {
         self.0.iter().map(String::as_str)
     }

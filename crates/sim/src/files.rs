@@ -30,6 +30,7 @@ const LIBRARY: &[(&str, &str)] = embedded![
     "identities.toml",
     "needs.toml",
     "fire.toml",
+    "requests.toml",
 ];
 const NETWORKS: &[(&str, &str)] = embedded![
     "networks/read_avoidance.toml",
@@ -51,6 +52,7 @@ const NETWORKS: &[(&str, &str)] = embedded![
     "networks/accept.toml",
     "networks/read_answer.toml",
     "networks/take_rejection.toml",
+    "networks/comply.toml",
 ];
 /// A name with a hyphen is a part of a scene.
 const SCENES: &[(&str, &str)] = embedded![
@@ -134,8 +136,13 @@ impl Files {
     /// Supplies a file that the scene names, in place of one on the disk.
     #[must_use]
     pub fn with(mut self, path: &str, text: impl Into<String>) -> Self {
-        self.read.insert(format!("{BESIDE_SCENE}{path}"), Source::new(path, text));
+        self.supply(path, text);
         self
+    }
+
+    /// As [`with`](Self::with), in place.
+    pub fn supply(&mut self, path: &str, text: impl Into<String>) {
+        self.read.insert(format!("{BESIDE_SCENE}{path}"), Source::new(path, text));
     }
 
     /// Changes the scene as `KEY=VALUE` says. Keys are dotted, and list items go by name.

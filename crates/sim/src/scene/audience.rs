@@ -106,6 +106,9 @@ impl Scene {
             _ => Vec::new(),
         });
         let given = self.members().iter().flat_map(|member| &member.given).flat_map(|given| &given.traits);
-        of_crowds.chain(given.filter(|given| given.0 == role).map(|given| given.1 as u32)).map(Symbol).collect()
+        // A host may give a role that the library has no word for.
+        let known = self.library.symbols.texts().count() as u32;
+        let given = given.filter(|given| given.0 == role).map(|given| given.1 as u32).filter(|&role| role < known);
+        of_crowds.chain(given).map(Symbol).collect()
     }
 }

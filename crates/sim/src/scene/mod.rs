@@ -1,4 +1,4 @@
-//! A scene, checked and compiled. It holds nothing that changes in a run or depends on the seed.
+//! A scene, checked and compiled. It holds nothing that depends on the seed, and only its cast can grow in a run.
 
 mod assignment;
 mod audience;
@@ -10,6 +10,7 @@ mod events;
 mod file;
 mod ground;
 mod groups;
+mod guests;
 mod joins;
 mod measures;
 mod objects;
@@ -46,6 +47,7 @@ pub(crate) use self::file::Choose;
 use self::file::{FORMAT, SceneFile};
 pub use self::ground::{Fixture, Level, Place};
 pub(crate) use self::ground::{Ground, find};
+pub(crate) use self::guests::Guest;
 pub(crate) use self::joins::{FlightKind, Join, Lift, Means, Passage};
 pub use self::measures::{Mark, Marking, Measure, Subject};
 pub(crate) use self::objects::{Change, Doorway, Furniture};
@@ -93,6 +95,8 @@ pub struct Scene {
     own_tables: Vec<OwnTables>,
     pub(crate) script: Script,
     names: OnceLock<Names>,
+    /// People by the hash of their name. It is only looked up, never iterated.
+    roll: OnceLock<std::collections::HashMap<u64, u32>>,
     measures: Vec<Measure>,
 }
 
@@ -100,7 +104,8 @@ impl Scene {
     pub fn load(mut files: Files, registry: Registry) -> Result<Self, Problems> {
         let source = files.scene()?;
         source.check_format(FORMAT)?;
-        let file: SceneFile = source.toml()?;
+        let mut file: SceneFile = source.toml()?;
+        file.crowd.extend(guests::crowd_of_the_added(&file.crowd)?);
 
         let mut problems = Problems::default();
         let duration =
@@ -147,6 +152,7 @@ impl Scene {
             own_tables: Vec::new(),
             script: Script::default(),
             names: OnceLock::new(),
+            roll: OnceLock::new(),
         })?;
 
         for Measure { during, .. } in &mut scene.measures {
@@ -236,11 +242,6 @@ impl Scene {
 
     pub fn crowd_name(&self, member: &Member) -> &str {
         &self.cast.crowds[member.crowd].name
-    }
-
-    /// The number of the person with this name.
-    pub fn person(&self, name: &str) -> Result<u32, passerby_source::Problem> {
-        self.cast.find(name)
     }
 
     pub fn object_count(&self) -> usize {

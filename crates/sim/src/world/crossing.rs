@@ -61,10 +61,13 @@ impl Index {
     }
 
     /// Collects those on other surfaces who share a walker's room, at the end of a flight. If one of two people is
-    /// collected for the other, so is the other for them.
+    /// collected for the other, so is the other for them. The driven bodies that they heed are collected too.
     #[inline(always)]
     pub(super) fn collect_beyond(&self, ground: &Ground, state: &State, walker: &Walker, beyond: &mut Vec<Outward>) {
         beyond.clear();
+        if !self.outsiders.is_empty() {
+            beyond.extend(self.outsiders.of(walker.person));
+        }
         let at = walker.motion.at;
         let mut collect = |surface: u16, shares: &dyn Fn(Vec2) -> bool| {
             let shift = ground.surface(walker.surface).shift_to(ground.surface(surface));

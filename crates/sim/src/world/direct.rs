@@ -6,7 +6,7 @@ use passerby_action::{MachineId, NEVER, Outcome, Proposal, Symbol, Tick, Value, 
 use passerby_source::Problem;
 use serde::{Deserialize, Serialize};
 
-use super::{State, World};
+use super::World;
 use crate::registry::NOBODY;
 use crate::scene::{Audience, Script};
 use crate::{NoteKind, Scene};
@@ -79,14 +79,7 @@ pub struct DirectionFailure {
 }
 
 impl Script {
-    /// The scene's script, with the instructions that a run has been given since.
-    pub(super) fn of_run(scene: &Scene, state: &State) -> Result<Self, Problem> {
-        let mut script = scene.script.clone();
-        state.directing.instructions.iter().try_for_each(|(tick, text)| script.add_at(*tick, text, scene))?;
-        Ok(script)
-    }
-
-    fn add_at(&mut self, now: Tick, text: &str, scene: &Scene) -> Result<(), Problem> {
+    pub(super) fn add_at(&mut self, now: Tick, text: &str, scene: &Scene) -> Result<(), Problem> {
         let order = self.add(text, Vec::new(), scene)?;
         order.at = Some(order.at.unwrap_or(0).max(now));
         Ok(())

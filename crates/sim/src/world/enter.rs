@@ -32,8 +32,7 @@ const BESIDE: f32 = 0.7;
 const JUST_COME: Tick = 50;
 
 pub(super) fn initial_state(scene: &Scene, seed: u64) -> State {
-    let declared = &scene.library.traits;
-    let purposes: Vec<u64> = declared.all.keys().map(|name| hash(name)).collect();
+    let purposes = trait_purposes(scene);
     let (count, mut first_of_crowd) = (scene.members().len(), 0);
     let (mut people, mut traits) = (Vec::with_capacity(count), Vec::with_capacity(count * purposes.len()));
     for (person, member) in scene.members().iter().enumerate() {
@@ -42,21 +41,7 @@ pub(super) fn initial_state(scene: &Scene, seed: u64) -> State {
         }
         let crowd = &scene.cast.crowds[member.crowd];
         let random = |purpose| Random::new(seed, member.key, 0, purpose);
-        let first = traits.len();
-        traits.extend(crowd.traits.iter().zip(&purposes).map(|(distribution, &purpose)| {
-            distribution.as_ref().map_or(f32::NAN, |distribution| distribution.draw(&mut random(purpose)) as f32)
-        }));
-        let own = &mut traits[first..];
-        for &(index, value) in member.given.iter().flat_map(|given| &given.traits) {
-            own[index] = value;
-        }
-        let is_stated = |index: usize| {
-            crowd.stated[index] || member.given.iter().flat_map(|given| &given.traits).any(|given| given.0 == index)
-        };
-        declared.follow_personality(own, is_stated);
-        if own[declared.speed].is_nan() {
-            own[declared.speed] = usual_speed(own[declared.age], own[declared.haste]);
-        }
+        draw_traits(scene, seed, person, &purposes, &mut traits);
         let entry_time = member.given.as_ref().and_then(|given| given.entry_time);
         let entry_time = entry_time.unwrap_or_else(|| crowd.entry_time.draw(&mut random(hash("entry time"))));
         let timetabled = |timetable: &Timetable| {
@@ -89,6 +74,32 @@ pub(super) fn initial_state(scene: &Scene, seed: u64) -> State {
         next_boarding: vec![0.0; scene.ground.joins.len()],
         tally: Tally::for_scene(scene),
         ..State::default()
+    }
+}
+
+/// What the random numbers of each trait are drawn for.
+pub(super) fn trait_purposes(scene: &Scene) -> Vec<u64> {
+    scene.library.traits.all.keys().map(|name| hash(name)).collect()
+}
+
+/// Adds one person's traits to those of the people before them.
+pub(super) fn draw_traits(scene: &Scene, seed: u64, person: usize, purposes: &[u64], traits: &mut Vec<f32>) {
+    let (declared, member) = (&scene.library.traits, &scene.members()[person]);
+    let (crowd, random) = (&scene.cast.crowds[member.crowd], |purpose| Random::new(seed, member.key, 0, purpose));
+    let first = traits.len();
+    traits.extend(crowd.traits.iter().zip(purposes).map(|(distribution, &purpose)| {
+        distribution.as_ref().map_or(f32::NAN, |distribution| distribution.draw(&mut random(purpose)) as f32)
+    }));
+    let own = &mut traits[first..];
+    for &(index, value) in member.given.iter().flat_map(|given| &given.traits) {
+        own[index] = value;
+    }
+    let is_stated = |index: usize| {
+        crowd.stated[index] || member.given.iter().flat_map(|given| &given.traits).any(|given| given.0 == index)
+    };
+    declared.follow_personality(own, is_stated);
+    if own[declared.speed].is_nan() {
+        own[declared.speed] = usual_speed(own[declared.age], own[declared.haste]);
     }
 }
 
@@ -147,6 +158,7 @@ impl World {
                 let member = &self.scene.members()[person as usize];
                 let start = match member.given.as_ref().and_then(|given| given.start) {
                     start if start.is_some() != given => return true,
+                    _ if self.state.people[person as usize].driven => self.state.driven_to(person),
                     Some(start) => self.room_near(start),
                     None if failures[member.crowd] == MOST_FAILURES => return true,
                     None => self.room_with_group(person).or_else(|| self.room_anywhere(person, widest[member.crowd])),
@@ -226,6 +238,13 @@ impl World {
         })
     }
 
+    pub(super) fn note_whether_memorable(&mut self, person: u32) {
+        let role = self.state.role_of(&self.scene, person);
+        if self.scene.library.behaviours.values().any(|behaviour| behaviour.remembers.contains(&role)) {
+            self.state.memorable.push(person);
+        }
+    }
+
     fn enter(&mut self, person: u32, level: u16, start: Footing) {
         let (scene, now) = (&*self.scene, self.state.tick);
         let member = &scene.members()[person as usize];
@@ -277,10 +296,7 @@ impl World {
             arrived: false,
             leaving: false,
         });
-        let role = self.state.role_of(scene, person);
-        if scene.library.behaviours.values().any(|behaviour| behaviour.remembers.contains(&role)) {
-            self.state.memorable.push(person);
-        }
+        self.note_whether_memorable(person);
         let record = &mut self.state.people[person as usize];
         (record.start, record.goal) = (Some(Spot { surface: level, at: start.at }), goal);
         self.state.newcomers.push(person);

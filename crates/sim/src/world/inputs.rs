@@ -6,10 +6,9 @@ use passerby_space::Spot;
 use serde::{Deserialize, Serialize};
 
 use super::takeover::{Puppet, Steering};
-use super::{Site, World};
+use super::{Site, TraitValue, World};
 use crate::Scene;
-use crate::library::{Befalls, within};
-use crate::scene::find;
+use crate::library::Befalls;
 
 /// It speaks by names and in the plan's own metres, so it still means the same after the scene has been edited.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -58,7 +57,7 @@ pub enum Input {
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Hosting {
     /// The kind of each event that starts in the next step, whom it befalls, and where.
-    starts: Vec<(u32, Option<u32>, Spot)>,
+    pub(super) starts: Vec<(u32, Option<u32>, Spot)>,
     pub(super) puppets: Vec<Puppet>,
     /// For each network that has been revised, its name and what its present edition is called.
     pub(super) editions: Vec<(String, String)>,
@@ -88,23 +87,18 @@ impl World {
     /// It holds from the next step. One that is refused changes nothing.
     pub fn take(&mut self, input: &Input) -> Result<(), Problem> {
         match input {
-            Input::Trait { person, name, value } => self.set_trait(self.scene.person(person)?, name, *value)?,
+            Input::Trait { person, name, value } => {
+                self.set_trait(self.scene.person(person)?, name, TraitValue::Number(*value as f32))?
+            }
             Input::Instruct { text } => self.instruct(text)?,
             Input::Trigger { event } => self.trigger(event)?,
-            Input::Befall { kind, person } => {
-                let (kind, (person, spot)) = (self.kind_of_event(kind)?, self.present(person)?);
-                self.state.hosting.starts.push((kind, Some(person), spot));
-            }
-            Input::Break { kind: name, level, at } => {
-                let kind = self.kind_of_event(name)?;
-                if self.scene.library.events[kind as usize].befalls == Befalls::Person {
-                    return Err(Problem::new(format!("`{name}` befalls a person, not a place")));
-                }
-                let spot = self.on_floor(level, *at)?;
-                self.state.hosting.starts.push((kind, None, spot));
-            }
+            Input::Befall { kind, person } => self.start_event_at(kind, self.scene.person(person)?)?,
+            Input::Break { kind, level, at } => self.start_event_on_spot(kind, self.on_floor(level, *at)?)?,
             Input::Door { door, open } => self.set_door(self.door(door)?, *open),
-            Input::Steer { person, steering } => self.take_over(self.present(person)?.0, steering)?,
+            Input::Steer { person, steering } => {
+                let row = self.row_of_present(self.scene.person(person)?)?;
+                self.take_over(self.state.walkers[row].person, steering)?;
+            }
             Input::Release { person } => self.release(self.scene.person(person)?),
         }
         Ok(())
@@ -113,24 +107,6 @@ impl World {
     /// The instructions that it has been given, each with its tick.
     pub fn instructions_given(&self) -> &[(Tick, String)] {
         &self.state.directing.instructions
-    }
-
-    fn set_trait(&mut self, person: u32, name: &str, value: f64) -> Result<(), Problem> {
-        let traits = &self.scene.library.traits.all;
-        let index = find(name, "trait", traits.keys().map(String::as_str))?;
-        let range = self.scene.trait_range(name).ok_or_else(|| Problem::new(format!("`{name}` is not a number")))?;
-        self.state.traits[person as usize * traits.len() + index] = within(value, name, range)? as f32;
-        self.wake(person);
-        Ok(())
-    }
-
-    fn kind_of_event(&self, name: &str) -> Result<u32, Problem> {
-        find(name, "kind of event", self.scene.library.events.keys().map(String::as_str)).map(|kind| kind as u32)
-    }
-
-    fn present(&self, name: &str) -> Result<(u32, Spot), Problem> {
-        let walker = self.index.walker(&self.state, self.scene.person(name)?);
-        walker.map(|it| (it.person, it.spot())).ok_or_else(|| Problem::new(format!("`{name}` is not there just now")))
     }
 
     pub(super) fn on_floor(&self, level: &str, [x, y]: [f64; 2]) -> Result<Spot, Problem> {
@@ -147,5 +123,6 @@ impl World {
             self.start_sub_event(kind, Site { spot, person, object: None }, None);
         }
         self.move_puppets();
+        self.still_outsiders();
     }
 }

@@ -127,11 +127,16 @@ impl World {
         }
     }
 
-    /// Takes someone who is present out of the scene in the next step, as if they had left.
+    /// Takes someone out of the scene in the next step, as if they had left. Someone who has yet to enter never does.
     pub fn remove_person(&mut self, person: u32) {
+        self.let_go(person);
+        let state = &mut self.state;
         if self.index.row(person).is_some() {
-            self.state.memories[person as usize].dismissed = true;
+            state.memories[person as usize].dismissed = true;
             self.wake(person);
+        } else if let Some(record) = state.people.get_mut(person as usize).filter(|record| record.left.is_none()) {
+            record.left = Some(state.tick);
+            [&mut state.due, &mut state.waiting].into_iter().for_each(|list| list.retain(|&other| other != person));
         }
     }
 }

@@ -12,6 +12,7 @@ mod enter;
 mod events;
 mod footprints;
 mod goals;
+mod host;
 mod inputs;
 mod inspect;
 mod inventory;
@@ -56,6 +57,7 @@ pub(crate) use self::enter::unit;
 pub(crate) use self::events::{Event, Site};
 pub use self::events::{EventState, EventSummary, StageSummary};
 pub use self::footprints::Footprint;
+pub use self::host::{Contact, Drive, NewPerson, Wish};
 pub use self::inputs::Input;
 pub use self::inspect::{Goal, Recollection, Sight};
 pub use self::inventory::ObjectState;
@@ -91,7 +93,8 @@ pub struct Options {
 type Phase = (&'static str, fn(&mut World));
 
 /// The tick. Each phase reads what the ones before it left, and whatever is contested is settled in a fixed order.
-const PHASES: [Phase; 12] = [
+const PHASES: [Phase; 14] = [
+    ("host", World::heed_host),
     ("routes", World::reroute),
     ("events", World::evolve_events),
     ("objects", World::change_objects),
@@ -101,8 +104,9 @@ const PHASES: [Phase; 12] = [
     ("decide", World::decide),
     ("offers", World::settle_offers),
     ("company", World::keep_company),
-    ("walk", World::walk),
+    ("walk", World::walk_among_outsiders),
     ("cross", World::cross),
+    ("drive", World::obey_host),
     ("publish", World::publish),
 ];
 
@@ -120,6 +124,7 @@ pub struct World {
     overheard: Option<Vec<(u32, Effect)>>,
     /// Kept once a host has asked for them.
     refusals: Option<Vec<Refusal>>,
+    contacts: Vec<Contact>,
     // Buffers, kept so that a tick need not allocate them.
     moved: Vec<Walker>,
     requests: Vec<Request>,
@@ -155,6 +160,7 @@ impl World {
             overheard: None,
             requests: Vec::new(),
             refusals: None,
+            contacts: Vec::new(),
             entered: Default::default(),
             deciding: decide::Buffers::new(&scene, workers.parts()),
             perceiving: perceive::Buffers::default(),
@@ -165,7 +171,7 @@ impl World {
             scene,
             state,
         };
-        world.index.script = crate::scene::Script::of_run(&world.scene, &world.state)?;
+        world.recall_additions()?;
         world.sort_moved();
         Ok(world)
     }

@@ -28,6 +28,7 @@ pub(crate) struct Index {
     pub parties: Parties,
     /// `None` while no event is live.
     pub census: Option<super::events::Census>,
+    pub outsiders: super::host::Nearby,
 }
 
 impl Index {
@@ -44,7 +45,13 @@ impl Index {
             lookers: Vec::new(),
             parties: Parties::default(),
             census: None,
+            outsiders: Default::default(),
         }
+    }
+
+    /// For when a host has added people.
+    pub fn make_room(&mut self, people: usize) {
+        self.rows.resize(people, ABSENT);
     }
 
     #[inline]

@@ -12,7 +12,7 @@ use super::lifts::Cabin;
 use super::{Directing, Object, Score, Walker};
 use crate::Scene;
 use crate::avoidance::STRATEGIES;
-use crate::library::Role;
+use crate::library::{Role, Start};
 use crate::scene::Change;
 
 /// The most of each kind of thing that a person keeps in mind. The oldest is forgotten first.
@@ -67,6 +67,8 @@ pub(crate) struct State {
     pub tally: Tally,
     #[serde(default)]
     pub hosting: super::inputs::Hosting,
+    #[serde(default)]
+    pub embedding: super::host::Embedding,
 }
 
 impl State {
@@ -80,12 +82,14 @@ impl State {
         Symbol(self.trait_of(scene, person, scene.library.traits.role) as u32)
     }
 
-    /// Whether a role is of one of their behaviours, and they have not lately played it for the topic.
+    /// Whether a role is of one of their behaviours, and they have not lately played it for the topic. The driven notice
+    /// nothing.
     pub fn may_play(&self, scene: &Scene, person: u32, role: &Role, topic: Value) -> bool {
         let resting =
             |&(machine, played, until): &(_, _, Tick)| machine == role.machine && played == topic && self.tick < until;
         scene.cast.crowds[scene.members()[person as usize].crowd].behaviours[role.behaviour]
             && !self.memories[person as usize].played.iter().any(resting)
+            && (role.start == Start::Entering || !self.people[person as usize].driven)
     }
 }
 
@@ -101,6 +105,9 @@ pub(crate) struct Person {
     pub apart: bool,
     /// Whether being told of some type of event would prime them, as it was on entering or when a trait was last set.
     pub on_call: bool,
+    /// Whether a host drives their body.
+    #[serde(default)]
+    pub driven: bool,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]

@@ -4,6 +4,7 @@ mod joining;
 mod marking;
 mod shape;
 mod surface;
+mod triangles;
 mod walls;
 
 pub use joining::{Line, REACH, Strip, along};

@@ -39,6 +39,11 @@ pub struct Bodies {
 }
 
 impl Bodies {
+    /// Makes a row nobody's neighbour, until the next fill. It must not gather either.
+    pub fn hide(&mut self, row: usize) {
+        self.columns[0][row] = 1e9;
+    }
+
     pub fn fill(&mut self, bodies: impl ExactSizeIterator<Item = Outward>) {
         let padded = bodies.len() + LANES;
         self.ids.resize(padded, 0);

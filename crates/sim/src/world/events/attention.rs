@@ -70,6 +70,7 @@ impl World {
         let Some(stage) = event.stage(&scene).filter(|_| self.index.row(person).is_some()) else { return };
         if attending.is_some_and(|attending| attending.event == number)
             || event.person == Some(person)
+            || self.state.people[person as usize].driven
             || rests && !is_news
         {
             return;

@@ -156,6 +156,7 @@ impl World {
             place.is_none_or(|place| place.holds(walker.spot()))
                 && event.crowd.is_none_or(|crowd| scene.members()[walker.person as usize].crowd == crowd)
                 && !busy.contains(&walker.person)
+                && (event.person.is_some() || !state.people[walker.person as usize].driven)
         });
         let draw = |person: u32| {
             Random::new(state.seed, scene.members()[person as usize].key, number, hash("befalls")).uniform().to_bits()

@@ -72,11 +72,20 @@ fn rounded(value: f64) -> f64 {
 impl World {
     /// Everyone present, in the order of [`people`](Self::people).
     pub fn showings(&self) -> impl Iterator<Item = (u32, Showing)> {
+        self.showings_of(&self.state.walkers)
+    }
+
+    /// `None` for someone who is not there.
+    pub fn showing(&self, person: u32) -> Option<Showing> {
+        self.showings_of(std::slice::from_ref(self.index.walker(&self.state, person)?)).next().map(|shown| shown.1)
+    }
+
+    fn showings_of<'a>(&'a self, walkers: &'a [Walker]) -> impl Iterator<Item = (u32, Showing)> {
         let library = &self.scene.library;
         let id = |name: &str| library.registry.primitive_names().position(|known| known == name).map(|id| id as u32);
         let (hand, head, speech) = (id("move_hand"), id("move_head"), SPEECH.map(id));
         let mood = library.traits.all.get_full("mood").filter(|mood| mood.2.is_name()).map(|mood| mood.0);
-        self.state.walkers.iter().map(move |walker| {
+        walkers.iter().map(move |walker| {
             let (person, memory) = (walker.person, &self.state.memories[walker.person as usize]);
             let trait_of = |index: usize| self.state.trait_of(&self.scene, person, index);
             let seat = memory.rest.and_then(|_| memory.places.iter().find(|held| held.goal == RESTING));
