@@ -6,7 +6,7 @@
 
 mod decimal;
 mod export;
-mod folder;
+pub mod folder;
 pub mod measure;
 mod note;
 mod readings;
@@ -26,6 +26,7 @@ mod table;
 mod wardrobe;
 
 pub use export::{Dressing, Exported, export, export_dressed};
+
 pub use measure::Meter;
 pub use note::{Note, NoteKind};
 pub use passerby_viewer::{Bar, Bars, Entry, EntryKind, Reasoning, Trait};
@@ -35,9 +36,10 @@ pub use replay::{write_replay, write_replay_within};
 pub use rows::{Action, Decision, Object, Pose};
 #[cfg(feature = "replay")]
 pub use run::directed::{run_directed, scene_of_run, world_of_run};
+pub use run::live::{Diary, Happening, Poser, Tale, happenings};
 #[cfg(feature = "replay")]
-pub use run::logbook::{Logbook, Tale};
-pub use run::{Finished, Retake, RunOptions, RunSummary, Watcher, resume, run};
+pub use run::logbook::Logbook;
+pub use run::*;
 pub use selection::Selection;
 pub use setting::{LevelOutline, PersonInfo, PlaceOutline, Polygons, Setting};
 pub use shown::Shown;

@@ -1,6 +1,6 @@
 //! Part of a run, as a file for another program or another person.
 
-mod bodies;
+pub(crate) mod bodies;
 mod csv;
 mod frames;
 mod pedpy;

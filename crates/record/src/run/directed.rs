@@ -9,8 +9,8 @@ use passerby_source::{Problem, Problems};
 
 use super::destination::Destination;
 use super::inputs::{self, Recording};
-use super::logbook::add_editions;
 use super::perform::{Performer, perform};
+use super::transcribe::add_editions;
 use super::{Finished, open_saved};
 use crate::staging::Staging;
 use crate::{Setting, Wardrobe};

@@ -6,6 +6,7 @@ pub(crate) mod directed;
 mod inputs;
 mod journal;
 mod layout;
+pub(crate) mod live;
 #[cfg(feature = "replay")]
 pub(crate) mod logbook;
 mod perform;
@@ -141,6 +142,11 @@ pub fn resume(
         &earlier["phase_s"],
     )?;
     Ok(Finished { folder: folder.to_owned(), summary, recorded: true })
+}
+
+/// The world that the run in `folder` ended with, which keeps a journal.
+pub fn last_world(folder: &Path, threads: usize, registry: Registry) -> Result<World, Problems> {
+    Ok(open_saved(folder, threads, registry)?.0)
 }
 
 /// The world that a run ended with, how it was recorded, and the options to go on with.

@@ -38,7 +38,7 @@ impl LastShown {
     }
 }
 
-fn row(world: &World, person: u32, at: [f64; 2], showing: &Showing) -> Shown {
+pub(super) fn row(world: &World, person: u32, at: [f64; 2], showing: &Showing) -> Shown {
     let text = |symbol: Option<_>| symbol.map_or("", |symbol| world.text(symbol)).to_owned();
     let (hands, name_of) = (showing.hands, |object: u32| world.object(object).name.into_owned());
     Shown {

@@ -6,23 +6,43 @@ use passerby_source::Problem;
 use crate::{LevelOutline, PersonInfo, PlaceOutline, Pose, Recorder, Setting};
 
 pub(super) fn setting(world: &World, ticks_per_pose: u32) -> Setting {
-    let scene = world.scene();
-    let person = |(member, number): (&passerby_sim::Member, u32)| {
-        let mut info = PersonInfo {
-            name: member.name.clone(),
-            crowd: scene.crowd_name(member).to_owned(),
-            ..PersonInfo::default()
-        };
-        for (name, value) in world.traits(number) {
-            match (name, value) {
-                (_, TraitValue::Number(value)) => info.traits.push((name.to_owned(), value)),
-                ("role", TraitValue::Name(role)) => role.clone_into(&mut info.role),
-                ("gender", TraitValue::Name(gender)) => gender.clone_into(&mut info.gender),
-                (_, TraitValue::Name(value)) => info.traits.push((format!("{name}: {value}"), 1.0)),
-            }
-        }
-        info
+    let people = (0..world.scene().members().len() as u32).map(|number| person(world, number)).collect();
+    Setting { people, ticks_per_pose, networks: networks(world), ..plan(world) }
+}
+
+pub(super) fn person(world: &World, number: u32) -> PersonInfo {
+    let member = &world.scene().members()[number as usize];
+    let mut info = PersonInfo {
+        name: member.name.clone(),
+        crowd: world.scene().crowd_name(member).to_owned(),
+        ..PersonInfo::default()
     };
+    for (name, value) in world.traits(number) {
+        match (name, value) {
+            (_, TraitValue::Number(value)) => info.traits.push((name.to_owned(), value)),
+            ("role", TraitValue::Name(role)) => role.clone_into(&mut info.role),
+            ("gender", TraitValue::Name(gender)) => gender.clone_into(&mut info.gender),
+            (_, TraitValue::Name(value)) => info.traits.push((format!("{name}: {value}"), 1.0)),
+        }
+    }
+    info
+}
+
+pub(super) fn networks(world: &World) -> Vec<(String, String)> {
+    world.scene().networks().map(|(name, network)| (name.to_owned(), network.to_toml())).collect()
+}
+
+/// Adds the networks that a world has adopted, under the names that its decisions give them.
+pub(super) fn add_editions(world: &World, networks: &mut Vec<(String, String)>) {
+    for (name, network) in world.scene().networks().filter(|&(name, _)| world.edition(name) != name) {
+        networks.retain(|known| known.0 != world.edition(name));
+        networks.push((world.edition(name).to_owned(), network.to_toml()));
+    }
+}
+
+/// A setting with only the title, the levels and the places.
+pub(super) fn plan(world: &World) -> Setting {
+    let scene = world.scene();
     let level = |level: &passerby_sim::Level| LevelOutline {
         name: level.name.clone(),
         elevation: level.surface.elevation,
@@ -47,9 +67,7 @@ pub(super) fn setting(world: &World, ticks_per_pose: u32) -> Setting {
         title: scene.title.clone(),
         levels: scene.levels().iter().map(level).collect(),
         places: scene.places().iter().map(place).chain(scene.fixtures().map(fixture)).collect(),
-        people: scene.members().iter().zip(0..).map(person).collect(),
-        ticks_per_pose,
-        networks: scene.networks().map(|(name, network)| (name.to_owned(), network.to_toml())).collect(),
+        ..Setting::default()
     }
 }
 

@@ -5,12 +5,12 @@ use std::ops::{Range, RangeInclusive};
 use std::path::Path;
 
 use indexmap::IndexMap;
-use passerby_motion::{Change, Character, Detail, LOOK_AHEAD, Performance, Person, Posture, Sample, seed_of};
+use passerby_motion::{Change, Character, Detail, LOOK_AHEAD, Performance, Posture, Sample, seed_of};
 use passerby_source::Problem;
 
-use super::Production;
 use super::script::{Holding, Script, scripts};
-use crate::PersonInfo;
+use super::{Production, figure_of};
+
 use crate::export::frames::for_each_frame;
 use crate::schema::trajectories::{Column, TABLE};
 use crate::selection::{Filter, SAME_TIME};
@@ -61,16 +61,11 @@ pub(super) struct Player {
     pub holdings: Vec<Holding>,
 }
 
-pub(super) fn trait_of(person: &PersonInfo, name: &str) -> Option<f32> {
-    person.traits.iter().find(|known| known.0 == name).map(|known| known.1)
-}
-
 impl Production<'_> {
     /// Their skeleton is the same at any `detail`.
     pub(super) fn character_of(&self, person: usize, detail: Detail) -> Character {
         let info = &self.setting.people[person];
-        let age = trait_of(info, "age").unwrap_or(Person::default().age);
-        let person = Person { seed: seed_of(&info.name), age, gender: info.gender.clone(), role: info.role.clone() };
+        let person = figure_of(info);
         let own = self.wardrobe.costume_of(info).map(|costume| (&costume.character, costume.height));
         match own.or(self.stand_in.as_ref().map(|character| (character, None))) {
             Some((character, height)) => character.sized(height.unwrap_or(person.height())),

@@ -1,6 +1,6 @@
 //! Plain stand-ins for objects. An object has only a kind and a footprint, so heights and colours are ours.
 
-use passerby_motion::{Colour, Solid, Vec2, Vec3, seed_of};
+use passerby_motion::{Colour, Load, Solid, Vec2, Vec3, seed_of};
 
 use crate::staging::Kind;
 
@@ -52,7 +52,7 @@ const LOOKS: [(&str, Look); 14] = [
 ];
 
 #[derive(Clone, Debug)]
-pub(super) struct Form {
+pub(crate) struct Form {
     look: Look,
     pub kind: String,
     /// Depth and width.
@@ -96,6 +96,10 @@ impl Form {
             Look::Drink => 0.06,
             _ => self.grasp.z.clamp(0.05, (0.6 * self.size.max_element()).max(0.05)),
         }
+    }
+
+    pub fn load(&self) -> Load {
+        if self.hang() > 0.3 { Load::Hanging } else { Load::InFront }
     }
 
     /// The height at which things can be put on it.

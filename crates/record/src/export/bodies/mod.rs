@@ -1,5 +1,6 @@
 //! Animated people: `.glb` with the building and its objects, and `.bvh`.
 
+mod acting;
 mod building;
 mod cast;
 mod furniture;
@@ -14,8 +15,10 @@ use std::path::{Path, PathBuf};
 use passerby_motion::{Asset, Character, Detail};
 use passerby_source::{Problem, Problems};
 
+pub(crate) use self::acting::{changes_between, figure_of, style_of};
 use self::cast::{Cast, Frames};
-use self::site::Site;
+pub(crate) use self::furniture::Form;
+pub(crate) use self::site::Site;
 use self::things::Things;
 use super::target::{Target, beside};
 use crate::selection::Filter;

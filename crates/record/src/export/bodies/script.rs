@@ -3,17 +3,15 @@
 use std::collections::VecDeque;
 
 use foldhash::HashMap;
-use passerby_motion::{Change, Gesture, HeadGesture, LOOK_AHEAD, Mood, Motif, Posture, Side, Style, Vec3};
+use passerby_motion::{Change, Gesture, HeadGesture, LOOK_AHEAD, Motif, Side, Style, Vec3};
 use passerby_source::Problem;
 
-use super::cast::{Cast, trait_of};
-use super::{Production, routines};
+use super::cast::Cast;
+use super::{Production, changes_between, routines, style_of};
 use crate::Shown;
 use crate::schema::bodies::{Column, TABLE};
 use crate::table::TableReader;
 
-/// Metres above the floor, for an average adult, at which things change hands.
-const HANDING: f32 = 1.0;
 /// Seconds from the end of a motion within which the thing that it was about changes hands.
 const SOON_AFTER: f64 = 0.6;
 
@@ -57,7 +55,7 @@ pub(super) fn scripts(production: &mut Production, cast: &Cast) -> Result<Vec<Sc
             let is_wanted =
                 |person: u32, other: &str| cast.0.contains_key(&(person as usize)) || places.contains_key(other);
             for row in Shown::read(group, people.len(), is_wanted)? {
-                if let Some(&place) = places.get(row.other.as_str()).filter(|_| is_handing(&row)) {
+                if let Some(&place) = places.get(row.other.as_str()).filter(|_| row.is_handing()) {
                     towards[place].push(row.clone());
                 }
                 cast.0.get_index_of(&(row.person as usize)).into_iter().for_each(|place| own[place].push(row.clone()));
@@ -96,10 +94,6 @@ pub(super) fn scripts(production: &mut Production, cast: &Cast) -> Result<Vec<Sc
     Ok(scripts)
 }
 
-fn is_handing(row: &Shown) -> bool {
-    matches!(Motif::named(&row.gesture), Motif::Give | Motif::Take) && !row.other.is_empty()
-}
-
 struct Writer<'a> {
     production: &'a Production<'a>,
     person: usize,
@@ -127,45 +121,23 @@ impl Writer<'_> {
             self.script.holdings.iter().flat_map(|held| [(held.from, held.side), (held.until, held.side)]).collect();
         turns.sort_by(|a, b| a.0.total_cmp(&b.0));
         for (time, side) in turns.into_iter().filter(|turn| turn.0.is_finite()) {
-            let load = self.held_at(time).find(|held| held.side == side).map(|held| things.all[held.thing].load());
+            let load = self.held_at(time).find(|held| held.side == side).map(|held| things.all[held.thing].form.load());
             self.script.changes.push((time, Change::Carry(side, load)));
         }
     }
 
     fn add_rows(&mut self, rows: &[Shown]) {
         let (Production { setting, things, site, .. }, script) = (self.production, &mut self.script);
-        let (info, usual) = (&setting.people[self.person], Style::default());
-        script.style = Style {
-            age: trait_of(info, "age").unwrap_or(usual.age),
-            haste: trait_of(info, "haste").unwrap_or(usual.haste),
-            ..usual
-        };
-        let head = |row: &Shown| {
-            HeadGesture::named(&row.head)
-                .or(HeadGesture::named(&row.gesture))
-                .or((!row.head.is_empty()).then_some(HeadGesture::Nod))
-        };
-        let is_speaking = |row: &Shown| row.speaking || matches!(row.gesture.as_str(), "talk" | "radio" | "phone");
+        script.style = style_of(&setting.people[self.person]);
         for (at, row) in rows.iter().enumerate() {
-            let differs = |same: &dyn Fn(&Shown) -> bool| at == 0 || !same(&rows[at - 1]);
-            let style =
-                Style { haste: row.haste, mood: Mood::named(&row.mood), manner: row.manner.into(), ..script.style };
+            let last = at.checked_sub(1).map(|last| &rows[last]);
             let seat = row
                 .seat
                 .as_ref()
                 .and_then(|(name, place)| Some(site.flat(*place).extend(things.seat_height(name, row.time)?)));
-            let changes = [
-                (
-                    differs(&|last| (last.haste, &last.mood, last.manner) == (row.haste, &row.mood, row.manner)),
-                    Change::Style(style),
-                ),
-                (differs(&|last| last.posture == row.posture), Change::Posture(Posture::named(&row.posture, seat))),
-                (differs(&|last| head(last) == head(row)), Change::Head(head(row))),
-                (differs(&|last| is_speaking(last) == is_speaking(row)), Change::Speaking(is_speaking(row))),
-                (differs(&|last| last.look_down == row.look_down), Change::LookDown(row.look_down)),
-            ];
-            script.changes.extend(changes.into_iter().filter(|change| change.0).map(|change| (row.time, change.1)));
-            if differs(&|last| last.on == row.on) {
+            let changes = changes_between(last, row, || script.style, seat);
+            script.changes.extend(changes.into_iter().map(|change| (row.time, change)));
+            if last.is_none_or(|last| last.on != row.on) {
                 script.fixtures.push_back((row.time, row.on.clone()));
             }
         }
@@ -174,16 +146,13 @@ impl Writer<'_> {
     /// `row` is the last of a motion that ends at `until`.
     fn gesture(&self, row: &Shown, from: f64, until: f64) -> Gesture {
         let Production { things, site, .. } = self.production;
-        let motif = Motif::named(if row.gesture == "hold" { "grasp" } else { &row.gesture });
+        let motif = Motif::named(row.motion());
         // What is given, put down or eaten is what they next stop holding; what is lifted, what they last took.
         let held = self.held_at(from + 0.15).filter(|_| motif.uses_load());
         let held = if motif == Motif::Lift { held.last() } else { held.min_by(|a, b| a.until.total_cmp(&b.until)) };
-        let given = row.target.map(|target| site.local(target));
+        let given = site.aim_of(row);
         let target = match motif {
-            Motif::Give | Motif::Take if is_handing(row) => given.map(|face| {
-                let floor = site.floors.iter().copied().filter(|&floor| floor < face.z).reduce(f32::max).unwrap_or(0.0);
-                face.truncate().midpoint(site.flat(row.at)).extend(floor + HANDING)
-            }),
+            _ if row.is_handing() => given,
             Motif::Put => held
                 .filter(|held| held.until < until + SOON_AFTER)
                 .and_then(|held| things.grip(held.thing, held.until))

@@ -11,14 +11,14 @@ use crate::{PlaceOutline, Setting};
 const NEAR: f64 = 1000.0;
 const STEP: f64 = 100.0;
 
-pub(super) struct Flight {
+pub(crate) struct Flight {
     pub kind: String,
     pub levels: [usize; 2],
     pub stair: Arc<Stair>,
     pub width: f32,
 }
 
-pub(super) struct Site {
+pub(crate) struct Site {
     /// In the plan's own metres. It is the same for every export of a run.
     pub origin: [f64; 3],
     /// Of each level.

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use indexmap::IndexMap;
-use passerby_motion::{LOOK_AHEAD, Load, Quat, Vec2, Vec3};
+use passerby_motion::{LOOK_AHEAD, Quat, Vec2, Vec3};
 use passerby_source::Problem;
 
 use super::furniture::Form;
@@ -62,10 +62,6 @@ impl State {
 }
 
 impl Thing {
-    pub fn load(&self) -> Load {
-        if self.form.hang() > 0.3 { Load::Hanging } else { Load::InFront }
-    }
-
     /// `None` before it is made.
     pub fn state(&self, time: f64) -> Option<&State> {
         self.states[..self.states.partition_point(|state| state.time <= time + 1e-6)].last()
