@@ -203,14 +203,18 @@ impl Recorder {
 
     /// Completes all the tables, and only then puts them in place of any old ones.
     pub fn finish(self) -> Result<(), Problem> {
-        let drafts = [
+        self.drafts()?.into_iter().try_for_each(Draft::commit)
+    }
+
+    /// All the tables, complete but not yet in place.
+    pub(crate) fn drafts(self) -> Result<Vec<Draft>, Problem> {
+        Ok(vec![
             self.trajectories.finish()?,
             self.decisions.finish()?,
             self.actions.finish()?,
             self.notes.finish()?,
             self.objects.finish()?,
             self.bodies.finish()?,
-        ];
-        drafts.into_iter().try_for_each(Draft::commit)
+        ])
     }
 }
