@@ -1,134 +1,184 @@
-"""Whole minds beside RVO2's avoidance alone, on one thread, in the same hall and the same run."""
+"""Every speed target, beside RVO2 and JuPedSim in the same run. The table goes to standard output, as Markdown."""
 
 import argparse
-import json
-import math
-import random
+import os
 import statistics
-import subprocess
 import tempfile
-import time
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
-from typing import Any
 
-import pyrvo
+import peers
+import scenes
+from ours import TICKS_A_SECOND, Pace, Passerby
 
-STEP_S = 0.1
-MARGIN_M = 5.0
-EXIT_DEPTH_M = 1.0
-JITTER_M = 0.15
-PEOPLE_PER_COLLAPSE = 2000
-DIRECTIONS = {"east": (1, 0), "north": (0, 1), "west": (-1, 0), "south": (0, -1)}
+SECONDS = 30
+STATION_TENFOLD = ("crowd.commuters.count=4500", "crowd.departing.count=3000", "crowd.arriving.count=2000")
+EMERGENCY_AT = 5
 
 
 @dataclass(frozen=True)
-class Person:
-    x: float
-    y: float
-    goal: str
-    speed: float
+class Effort:
+    """Runs of each small case, of which the median counts, and the simulated seconds of the slow ones."""
+
+    repeats: int
+    large_rvo_s: float
+    jps_s: float
+    million_s: float
+    studio_s: float
 
 
-def populate(count: int, density: float, rng: random.Random) -> tuple[float, list[Person]]:
-    """The side of the hall, and its people on a jittered grid."""
-    inner = math.sqrt(count / density)
-    across = math.ceil(math.sqrt(count))
-
-    def coordinate(cell: int) -> float:
-        return MARGIN_M + (cell + 0.5) * inner / across + rng.uniform(-JITTER_M, JITTER_M)
-
-    def speed() -> float:
-        return min(2.12, max(0.56, rng.gauss(1.34, 0.26)))
-
-    goals = list(DIRECTIONS)
-    people = [Person(coordinate(i % across), coordinate(i // across), rng.choice(goals), speed()) for i in range(count)]
-    return inner + 2 * MARGIN_M, people
+FULL = Effort(repeats=3, large_rvo_s=SECONDS, jps_s=5, million_s=SECONDS, studio_s=3600)
+QUICK = Effort(repeats=1, large_rvo_s=10, jps_s=1, million_s=5, studio_s=300)
 
 
-def rectangle(x0: float, y0: float, x1: float, y1: float) -> str:
-    return f"POLYGON (({x0} {y0}, {x1} {y0}, {x1} {y1}, {x0} {y1}, {x0} {y0}))"
+@dataclass(frozen=True)
+class Bench:
+    ours: Passerby
+    effort: Effort
+    scenes: Path
+    plans: Path | None
 
 
-def write_scene(folder: Path, side: float, people: list[Person], rng: random.Random) -> Path:
-    (folder / "hall.wkt").write_text(rectangle(0, 0, side, side))
-    rows = [f"p{i},{p.x:.3f},{p.y:.3f},{p.goal},{p.speed:.3f}" for i, p in enumerate(people)]
-    (folder / "people.csv").write_text("\n".join(["id,x,y,goal,speed", *rows]))
-    exits = {
-        "east": rectangle(side - EXIT_DEPTH_M, 0, side, side),
-        "north": rectangle(0, side - EXIT_DEPTH_M, side, side),
-        "west": rectangle(0, 0, EXIT_DEPTH_M, side),
-        "south": rectangle(0, 0, side, EXIT_DEPTH_M),
-    }
-    parts = ["format = 1", '[[level]]\nname = "hall"\nplan = "hall.wkt"']
-    parts += [f'[[place]]\nname = "{name}"\nkind = "exit"\narea = "{area}"' for name, area in exits.items()]
-    parts.append('[[crowd]]\nname = "crowd"\npeople = "people.csv"\nacquaintances = 20')
-    parts += [
-        f'[[event]]\nkind = "collapse"\nat = {rng.uniform(0, 10):.1f}\nperson = "p{i}"'
-        for i in rng.sample(range(len(people)), len(people) // PEOPLE_PER_COLLAPSE)
-    ]
-    scene = folder / "scene.toml"
-    scene.write_text("\n\n".join(parts) + "\n")
-    return scene
+def row(work: str, measured: str, figure: float, unit: str, *, least: float = 0, most: float = 0) -> str:
+    """The target is `least` or `most`."""
+    target = f"at least {least:,g}{unit}" if least else f"at most {most:,g}{unit}"
+    is_met = figure >= least if least else figure <= most
+    shown = f"{figure:,.0f}" if figure >= 100 else f"{figure:.3g}"
+    return f"| {work} | {measured} | {shown}{unit} | {target} | {'yes' if is_met else '**no**'} |"
 
 
-def run_passerby(binary: Path, scene: Path, seconds: float) -> dict[str, Any]:
-    out = scene.parent / "run"
-    options = ["--out", str(out), "--overwrite", "--duration", str(seconds), "--threads", "1", "--record", "summary"]
-    subprocess.run([str(binary), "run", str(scene), *options], check=True, stdout=subprocess.DEVNULL)
-    summary: dict[str, Any] = json.loads((out / "summary.json").read_text())
-    return summary
+def step(cost: float) -> str:
+    """A cost for a person and second, as that of a person-step."""
+    return f"{cost * 1e6 / TICKS_A_SECOND:.2f} µs"
 
 
-def rvo_microseconds(people: list[Person], seconds: float) -> float:
-    """Only `do_step` is timed. The way to an exit never changes, so preferred velocities are set once."""
-    simulator = pyrvo.RVOSimulator()
-    simulator.set_time_step(STEP_S)
-    for person in people:
-        # Neighbour range and count, horizons for people and walls, radius, top speed.
-        agent = simulator.add_agent((person.x, person.y), 5.0, 10, 2.0, 2.0, 0.2, person.speed)
-        x, y = DIRECTIONS[person.goal]
-        simulator.set_agent_pref_velocity(agent, (x * person.speed, y * person.speed))
-    steps = round(seconds / STEP_S)
-    began = time.perf_counter()
-    for _ in range(steps):
-        simulator.do_step()
-    return (time.perf_counter() - began) * 1e6 / (steps * len(people))
+def median_pace(bench: Bench, repeats: int, scene: Path | str, seconds: float, settings: tuple[str, ...] = ()) -> Pace:
+    return sorted((bench.ours.pace(scene, seconds, 1, settings) for _ in range(repeats)), key=Pace.cost)[repeats // 2]
 
 
-def compare(binary: Path, count: int, density: float, seconds: float, repeats: int, folder: Path) -> None:
-    rng = random.Random(1)
-    side, people = populate(count, density, rng)
-    scene = write_scene(folder, side, people, rng)
-    ours, theirs = [], []
-    for _ in range(repeats):
-        summary = run_passerby(binary, scene, seconds)
-        ours.append(sum(summary["phase_s"].values()) * 1e6 / summary["person_steps"])
-        theirs.append(rvo_microseconds(people, seconds))
-    passerby, rvo = statistics.median(ours), statistics.median(theirs)
-    print(f"{count} people at {density} /m²: Passerby {passerby:.3f} µs a person-step, RVO2 {rvo:.3f} µs")
-    print(f"  {rvo / passerby:.1f}x as many person-steps a second as RVO2")
-    steps = summary["person_steps"]
-    print(f"  consults in {steps} person-steps:", ", ".join(f"{k} {n}" for k, n in summary["consults"].items()))
-    print("  avoidance chosen:", ", ".join(f"{k} {n}" for k, n in summary["avoidance"].items()))
-    print("  ns a person-step:", ", ".join(f"{k} {s * 1e9 / steps:.0f}" for k, s in summary["phase_s"].items()))
+@cache
+def hall_scene(bench: Bench, count: int, density: float) -> Path:
+    return scenes.write(scenes.hall(count, density), bench.scenes / f"hall-{count}-{density}")
+
+
+@cache
+def hall_pace(bench: Bench, count: int, density: float) -> Pace:
+    repeats = 3 if count <= 10_000 else 1
+    return median_pace(bench, repeats, hall_scene(bench, count, density), SECONDS)
+
+
+def beside_the_hall(bench: Bench, work: str, pace: Pace) -> str:
+    hall = hall_pace(bench, 10_000, 0.5).cost()
+    return row(f"{work}, over the hall", f"{step(pace.cost())} and {step(hall)}", pace.cost() / hall, "x", most=2)
+
+
+def halls(bench: Bench) -> Iterator[str]:
+    for count, density in [(10_000, 0.5), (10_000, 1.5), (100_000, 0.5), (100_000, 1.5)]:
+        crowd, effort, work = scenes.hall(count, density), bench.effort, f"hall, {count:,} at {density}/m²"
+        ours = hall_pace(bench, count, density).cost()
+        repeats, seconds = (effort.repeats, SECONDS) if count <= 10_000 else (1, effort.large_rvo_s)
+        rvo = statistics.median(peers.rvo(crowd, seconds) for _ in range(repeats))
+        yield row(f"{work}: RVO2 over Passerby", f"{step(rvo)} and {step(ours)}", rvo / ours, "x", least=5)
+        jps = peers.jps(crowd, effort.jps_s * 10_000 / count)
+        yield row(f"{work}: JuPedSim over Passerby", f"{step(jps)} and {step(ours)}", jps / ours, "x", least=35)
+
+
+def shinjuku(bench: Bench) -> Iterator[str]:
+    if bench.plans is None:
+        yield "| Shinjuku concourse | not run: no `--plans` | | | |"
+        return
+    for count in [1000, 20_000]:
+        crowd, work = scenes.concourse(count, bench.plans), f"Shinjuku concourse, {count:,}"
+        scene = scenes.write(crowd, bench.scenes / f"concourse-{count}")
+        pace = median_pace(bench, bench.effort.repeats, scene, SECONDS)
+        yield beside_the_hall(bench, work, pace)
+        if count == 1000:
+            jps, ours = peers.jps(crowd, bench.effort.jps_s / 4), pace.cost()
+            yield row(f"{work}: JuPedSim over Passerby", f"{step(jps)} and {step(ours)}", jps / ours, "x", least=1000)
+
+
+def station(bench: Bench) -> Iterator[str]:
+    pace = median_pace(bench, bench.effort.repeats, "station", 120, STATION_TENFOLD)
+    yield beside_the_hall(bench, "station with ten times its people", pace)
+
+    settings = ("crowd.commuters.count=2100", f"event.faint.at={EMERGENCY_AT}")
+    pace = median_pace(bench, 3, "station", EMERGENCY_AT + SECONDS, settings)
+    ticks, present = (values[EMERGENCY_AT * TICKS_A_SECOND :] for values in (pace.ticks_s, pace.present))
+    slow, median = statistics.quantiles(ticks, n=100)[-1], statistics.median(ticks)
+    work = f"station, {statistics.mean(present):,.0f} in an emergency: slowest tick in 100 over the median"
+    yield row(work, f"{slow * 1e3:.2f} and {median * 1e3:.2f} ms", slow / median, "x", most=2)
+
+    first = statistics.median(bench.ours.run("station", 0.1, "--record", "summary")[0] for _ in range(5))
+    yield row("`run station` for one tick", "the whole command", first * 1e3, " ms", most=200)
+
+
+def threads(bench: Bench) -> Iterator[str]:
+    one = hall_pace(bench, 100_000, 0.5).cost()
+    two = bench.ours.pace(hall_scene(bench, 100_000, 0.5), SECONDS, 2).cost()
+    yield row("hall, 100,000: one thread over two", f"{step(one)} and {step(two)}", one / two, "x", least=1.8)
+    clock = sum(bench.ours.pace(hall_scene(bench, 250_000, 0.5), SECONDS, 2).ticks_s)
+    work = "hall, 250,000 on two threads: simulated time over the clock's"
+    yield row(work, f"{SECONDS} and {clock:.1f} s", SECONDS / clock, "x", least=1)
+
+
+def million(bench: Bench) -> Iterator[str]:
+    count, seconds = 1_000_000, bench.effort.million_s
+    pace, tenth = bench.ours.pace(hall_scene(bench, count, 0.5), seconds), hall_pace(bench, 100_000, 0.5).cost(seconds)
+    measured = f"{step(pace.cost())} and {step(tenth)}, in the first {seconds} s"
+    yield row("hall, 1,000,000 over 100,000", measured, pace.cost() / tenth, "x", most=1.5)
+    if pace.peak_bytes:
+        yield row("hall, 1,000,000: memory a person", "at its peak", pace.peak_bytes / count, " B", most=1000)
+    yield row("hall, 1,000,000: loading", "from a CSV file", pace.load_s, " s", most=10)
+
+
+def recording(bench: Bench) -> Iterator[str]:
+    scene = hall_scene(bench, 10_000, 0.5)
+    bare, full = (
+        statistics.median(bench.ours.run(scene, SECONDS, "--threads", "1", "--record", what)[0] for _ in range(3))
+        for what in ["summary", "all"]
+    )
+    yield row("hall, 10,000: recording all over none", f"{full:.2f} and {bare:.2f} s", full / bare, "x", most=1.5)
+    scene = scenes.write_rounds(1000, 1200, bench.scenes / "rounds-1000")
+    short, long = (bench.ours.run(scene, seconds)[1] for seconds in [300, 1200])
+    if short:
+        work = "recording 1,000: memory for 20 minutes over 5"
+        yield row(work, f"{long / 1e6:.0f} and {short / 1e6:.0f} MB", long / short, "x", most=1.1)
+
+
+def looking_back(bench: Bench) -> Iterator[str]:
+    yield row("`why`, an hour of 5,000", "a made-up run", bench.ours.why(5000, 3600) * 1e3, " ms", most=1000)
+    seconds = bench.effort.studio_s
+    seeks = bench.ours.seeks(scenes.write_rounds(5000, seconds + 1, bench.scenes / "rounds-5000"), seconds)
+    work, measured = f"seeking in the studio, {seconds / 60:g} minutes of 5,000", f"the median of {len(seeks)}"
+    yield row(work, measured, statistics.median(seeks) * 1e3, " ms", most=200)
+
+
+PARTS: list[Callable[[Bench], Iterator[str]]] = [halls, shinjuku, station, threads, million, recording, looking_back]
 
 
 def main() -> None:
+    names, conformance = [part.__name__ for part in PARTS], os.environ.get("PASSERBY_CONFORMANCE")
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--binary", type=Path, required=True)
-    parser.add_argument("--people", type=int, nargs="+", default=[10_000])
-    parser.add_argument("--density", type=float, nargs="+", default=[0.5, 1.5])
-    parser.add_argument("--seconds", type=float, default=30)
-    parser.add_argument("--repeats", type=int, default=3, help="runs of each, in turn; the median is given")
+    parser.add_argument("--binaries", type=Path, required=True, help="the folder of a release build")
+    parser.add_argument("--quick", action="store_true", help="fewer repeats, and shorter runs of the slowest cases")
+    parser.add_argument("--only", nargs="+", choices=names, default=names)
     parser.add_argument("--keep", type=Path, help="a folder in which to leave the scenes")
-    arguments = parser.parse_args()
-    with tempfile.TemporaryDirectory() as scratch:
-        for count in arguments.people:
-            for density in arguments.density:
-                folder = (arguments.keep or Path(scratch)) / f"hall-{count}-{density}"
-                folder.mkdir(parents=True, exist_ok=True)
-                compare(arguments.binary, count, density, arguments.seconds, arguments.repeats, folder)
+    parser.add_argument(
+        "--plans",
+        type=Path,
+        default=conformance and Path(conformance) / "walking/plans",
+        help="the folder with Shinjuku's plan (default: $PASSERBY_CONFORMANCE/walking/plans)",
+    )
+    given = parser.parse_args()
+    with tempfile.TemporaryDirectory() as folder:
+        ours = Passerby(given.binaries, Path(folder))
+        bench = Bench(ours, QUICK if given.quick else FULL, given.keep or Path(folder), given.plans or None)
+        print("| work | measured | result | target | met |\n| --- | --- | --- | --- | --- |", flush=True)
+        for part in PARTS:
+            for line in part(bench) if part.__name__ in given.only else []:
+                print(line, flush=True)
 
 
 if __name__ == "__main__":
