@@ -1,9 +1,11 @@
 //! The one arbiter of a person: Yu's goal stack, ordered by urgency.
 
+use std::ops::Range;
+
 use serde::{Deserialize, Serialize};
 
 use crate::expression::Registers;
-use crate::machine::{Frame, Pass, Status};
+use crate::machine::{Frame, Pass, Status, addresses};
 use crate::{
     Channels, Deed, Host, MachineId, NEVER, Outcome, PrimitiveRun, Reason, Repertoire, Report, Symbol, Tick, Value,
 };
@@ -185,6 +187,15 @@ impl Agenda {
             pass.host.attend_to(goal.frame.machine, goal.serial);
             goal.frame.end(Outcome::Interrupted, &mut pass);
             goal.report_end(Outcome::Interrupted, &mut pass);
+        }
+    }
+
+    /// Calls `visit` with the addresses of its blocks at one depth, for a host to prefetch. Only those above are read.
+    #[inline]
+    pub fn blocks(&self, depth: usize, visit: impl Fn(Range<*const u8>) + Copy) {
+        match depth.checked_sub(1) {
+            None => visit(addresses(&self.goals)),
+            Some(depth) => self.goals.iter().for_each(|goal| goal.frame.blocks(depth, visit)),
         }
     }
 

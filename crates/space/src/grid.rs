@@ -31,6 +31,7 @@ pub struct Grid {
     /// Sorted, and followed by a vector of `u32::MAX`.
     pub(crate) keys: Vec<u32>,
     pairs: [Vec<(u32, u32)>; 2],
+    /// Once sorted, the row at which each strip ends.
     counts: Vec<u32>,
 }
 
@@ -80,12 +81,14 @@ impl Grid {
     }
 
     /// Runs of rows that hold everyone within `radius` of `centre`, and some who are farther.
+    #[inline]
     pub fn rows_near(&self, centre: Spot, radius: f32) -> impl Iterator<Item = Range<usize>> {
         let [low, high] = [centre.at - radius, centre.at + radius].map(|at| self.key(Spot { at, ..centre }));
         (low / STRIP..=high / STRIP).map(move |strip| {
             let [first, last] = [low, high].map(|key| strip * STRIP + key % STRIP);
-            let start = self.keys.partition_point(|&key| key < first);
-            start..start + self.keys[start..].iter().take_while(|&&key| key <= last).count()
+            let Some(&[start, end]) = self.counts.get(strip as usize - 1..=strip as usize) else { return 0..0 };
+            let (start, keys) = (start as usize, &self.keys[start as usize..end as usize]);
+            start + keys.partition_point(|&key| key < first)..start + keys.partition_point(|&key| key <= last)
         })
     }
 }

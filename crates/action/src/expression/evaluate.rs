@@ -112,8 +112,13 @@ impl Expression {
     }
 
     /// The value in lane 0.
+    #[inline]
     pub fn value(&self, inputs: &impl Inputs, registers: &mut Registers) -> Value {
-        self.column(1, inputs, registers)[0]
+        match self.operations[..] {
+            [Operation::Constant(value)] => value,
+            [Operation::Variable(variable)] => inputs.variable(0, variable),
+            _ => self.column(1, inputs, registers)[0],
+        }
     }
 }
 

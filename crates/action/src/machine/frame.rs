@@ -1,5 +1,7 @@
 //! A running machine.
 
+use std::ops::Range;
+
 use serde::{Deserialize, Serialize};
 
 use super::task::Task;
@@ -12,6 +14,8 @@ use crate::{Channels, CueId, Manner, Symbol, Tick, Value, ticks};
 const MOST_TRANSITIONS: usize = 32;
 /// Ticks between tests of a `when` condition, if nothing wakes the mind sooner.
 pub(super) const POLL: Tick = 3;
+/// Variables past this many are mostly a consult's, and seldom read.
+const MOST_READ: usize = 12;
 
 /// One run over one person's machines.
 pub(crate) struct Pass<'a, H> {
@@ -82,6 +86,12 @@ pub(crate) struct Frame {
     pub tasks: Vec<Task>,
 }
 
+#[inline]
+pub(crate) fn addresses<T>(items: &[T]) -> Range<*const u8> {
+    let Range { start, end } = items.as_ptr_range();
+    start.cast()..end.cast()
+}
+
 impl Frame {
     /// `given` are the first variables.
     pub fn new(repertoire: &Repertoire, machine: MachineId, given: impl IntoIterator<Item = Value>, now: Tick) -> Self {
@@ -93,6 +103,17 @@ impl Frame {
 
     pub fn state<'r>(&self, repertoire: &'r Repertoire) -> &'r State {
         &repertoire.machine(self.machine).states[usize::from(self.state)]
+    }
+
+    /// See [`Agenda::blocks`](crate::Agenda::blocks).
+    #[inline]
+    pub fn blocks(&self, depth: usize, visit: impl Fn(Range<*const u8>) + Copy) {
+        if depth == 0 {
+            visit(addresses(&self.variables[..self.variables.len().min(MOST_READ)]));
+            visit(addresses(&self.tasks));
+        } else {
+            self.tasks.iter().for_each(|task| task.blocks(depth - 1, visit));
+        }
     }
 
     /// Runs as far as it can now, without the parts of the body that are `taken`.

@@ -8,7 +8,7 @@ mod task;
 use std::fmt;
 use std::sync::Arc;
 
-pub(crate) use frame::{Frame, Pass, Status};
+pub(crate) use frame::{Frame, Pass, Status, addresses};
 pub use host::{Deed, Host, Outcome, PrimitiveRun, Progress, Reason, Report};
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};

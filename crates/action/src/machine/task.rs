@@ -1,9 +1,11 @@
 //! One action that a machine has started.
 
+use std::ops::Range;
+
 use serde::{Deserialize, Serialize};
 
 use super::frame::POLL;
-use super::{Call, Deed, Frame, Host, Outcome, Pass, PrimitiveRun, Progress, Reason, Report, Status, Verb};
+use super::{Call, Deed, Frame, Host, Outcome, Pass, PrimitiveRun, Progress, Reason, Report, Status, Verb, addresses};
 use crate::{Channels, NEVER, Repertoire, Symbol, Tick, Value, ticks};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -156,6 +158,15 @@ impl Task {
 
     pub fn activity(&self, repertoire: &Repertoire) -> Option<Symbol> {
         if let Work::Action(frame) = &self.work { frame.activity(repertoire) } else { None }
+    }
+
+    #[inline]
+    pub fn blocks(&self, depth: usize, visit: impl Fn(Range<*const u8>) + Copy) {
+        match &self.work {
+            Work::Action(frame) => frame.blocks(depth, visit),
+            Work::Primitive(run) if depth == 0 => visit(addresses(&run.arguments)),
+            _ => {}
+        }
     }
 
     /// Calls `visit` with this task and all that it has started.

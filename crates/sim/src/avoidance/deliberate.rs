@@ -179,7 +179,16 @@ impl Deliberations {
 
     /// Notes what someone sees, for [`decide`](Self::decide). Their choice takes effect in the next tick.
     #[inline(always)]
-    pub fn queue<S: Simd>(&mut self, simd: S, offset: usize, goal: Vec2, threat: Threat, around: &Around) {
+    pub fn queue<S: Simd>(
+        &mut self,
+        simd: S,
+        offset: usize,
+        goal: Vec2,
+        threat: Threat,
+        around: Around,
+        index: &Index,
+    ) {
+        index.prefetch(around.neighbour(threat.index).id);
         let second =
             Some(around.worst_threat(simd, threat.index)).filter(|second| second.level * UNYIELDING > threat.level);
         self.pending.push(Pending {

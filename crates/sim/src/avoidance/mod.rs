@@ -122,7 +122,7 @@ impl Avoiding {
 
     /// Whether to decide anew: someone else has become the greatest threat, or the decision is getting old.
     #[inline(always)]
-    pub fn must_reconsider(&mut self, threat: Threat, around: &Around, now: Tick) -> bool {
+    pub fn must_reconsider(&mut self, threat: Threat, around: Around, now: Tick) -> bool {
         let age = now - self.decided;
         if threat.level < WORTH_A_THOUGHT {
             if age >= LONGEST_HOLD {

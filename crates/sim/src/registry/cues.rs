@@ -1,10 +1,9 @@
 //! The standard cues. Those about other people tell only what a body shows, and only while it is seen.
 
-use fearless_simd::{Level, dispatch};
 use passerby_action::Type::{Bool, Me, Name, Number, Person, Place, Spot as SpotType, Target};
 use passerby_action::{Value, seconds};
 use passerby_space::route::Footing;
-use passerby_space::walking::{Around, Setting, sectors};
+use passerby_space::walking::{Setting, sectors_of_row};
 use passerby_space::{Spot, Surface, Vec2};
 
 use super::view::spot_value;
@@ -86,14 +85,10 @@ fn surroundings(registry: &mut Registry) {
         )
     });
     registry.add_cue("occupancy", &[Number], Number, |view, given| {
-        let (walker, row, mut around) = (view.walker?, view.index.row(view.me())?, Around::default());
+        let (walker, row) = (view.walker?, view.index.row(view.me())?);
         let (walls, shut_doors) = (&view.surface(walker.spot()).walls, view.index.routing.shut_doors(walker.surface));
         let setting = Setting { walls, shut_doors, beyond: &[] };
-        let sectors = dispatch!(Level::fallback(), simd => {
-            around.start_at(&view.index.grid, row);
-            around.gather(simd, &view.index.grid, &view.index.bodies, setting, row, walker.facing);
-            sectors(simd, &around, walker.facing)
-        });
+        let sectors = sectors_of_row(&view.index.grid, &view.index.bodies, setting, row, walker.facing);
         Some((*sectors.occupancy.get((given[0].number()? as usize).checked_sub(1)?)?).into())
     });
 }

@@ -91,8 +91,7 @@ impl Go {
         .min(TOP_SPEED);
         if let Value::Place(place) = run.arguments[0] {
             let surface = view.surface(walker.spot());
-            let island =
-                surface.mesh.island(surface.mesh.follow(walker.triangle, walker.motion.at, &surface.walls).triangle);
+            let island = surface.mesh.island_at(walker.triangle, walker.motion.at, &surface.walls);
             return ground
                 .reaches(walker.surface, island, place)
                 .then_some(Course::Place { place, speed })

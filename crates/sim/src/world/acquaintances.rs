@@ -64,6 +64,12 @@ impl Acquaintances {
         self.spans.get(person as usize).map_or(&[], |&[start, end]| &self.known[start..end])
     }
 
+    /// A hint that [`of`](Self::of) will soon be called.
+    #[inline]
+    pub fn prefetch(&self, person: u32) {
+        self.spans.get(person as usize).into_iter().for_each(passerby_space::prefetch);
+    }
+
     /// `None` for a stranger.
     pub fn liking(&self, person: u32, other: u32) -> Option<f32> {
         let known = self.of(person);

@@ -238,6 +238,7 @@ impl Desk {
     fn run(&mut self, group: &mut [Thinker], scene: &Scene, state: &State, index: &Index, simd: Level) {
         let (library, repertoire) = (&scene.library, &index.script.repertoire);
         self.outbox.values.clear();
+        super::fetching::prefetch_thinkers(group, scene, state, index);
         for wave in 0..=WAVES {
             for thinker in group.iter_mut().filter(|thinker| thinker.unfinished) {
                 let asked_before = self.outbox.asked.len();

@@ -10,6 +10,7 @@ mod direct;
 mod doorways;
 mod enter;
 mod events;
+mod fetching;
 mod footprints;
 mod goals;
 mod host;

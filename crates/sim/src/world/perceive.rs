@@ -19,6 +19,8 @@ const STARTLE: Tick = 15;
 const GLIMPSE: Tick = 10;
 /// A sighting after this many ticks without one is worth a note.
 const FRESH_SIGHTING: Tick = 150;
+/// Signals whose hearers' minds are fetched together.
+const AT_A_TIME: usize = 32;
 
 #[derive(Default)]
 pub(super) struct Buffers {
@@ -62,12 +64,20 @@ impl World {
 
         self.recognise();
         let mut signals = std::mem::take(&mut self.state.signals);
-        for signal in signals.drain(..) {
-            self.spread(&signal, &mut buffers);
-            for role in scene.library.roles_noticing(signal.kind) {
-                self.propose(role, Some(&signal), &mut buffers);
+        for signals in signals.chunks(AT_A_TIME) {
+            let hearers = signals.iter().filter_map(|signal| match signal.sense {
+                Sense::Attention { to } | Sense::Message { to } => Some(to),
+                _ => None,
+            });
+            self.prefetch_noticers(hearers);
+            for signal in signals {
+                self.spread(signal, &mut buffers);
+                for role in scene.library.roles_noticing(signal.kind) {
+                    self.propose(role, Some(signal), &mut buffers);
+                }
             }
         }
+        signals.clear();
         self.state.signals = signals;
 
         self.glimpse_memorable(&mut buffers.rows);

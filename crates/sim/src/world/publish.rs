@@ -1,7 +1,11 @@
 //! The end of a tick: people leave and enter, and the rows are sorted for the next one.
 
+use std::sync::atomic::AtomicU32;
+use std::sync::atomic::Ordering::Relaxed;
+
+use passerby_action::Tick;
 use passerby_space::walking::Bodies;
-use passerby_space::{Grid, Spot, Vec2};
+use passerby_space::{Grid, Spot, Vec2, prefetch};
 
 use super::acquaintances::Acquaintances;
 use super::company::Parties;
@@ -12,6 +16,36 @@ use crate::Scene;
 use crate::random::mix;
 
 const ABSENT: u32 = u32::MAX;
+/// Fewer rows than this are not worth a thread.
+const GRAIN: usize = 1024;
+/// How many rows ahead memory is asked for.
+const AHEAD: usize = 16;
+
+/// A person's row, surface, x and y. They are atomic only so that threads can each write those of their own rows.
+#[repr(align(16))]
+struct Whereabouts([AtomicU32; 4]);
+
+impl Whereabouts {
+    fn absent() -> Self {
+        Self([ABSENT; 4].map(AtomicU32::new))
+    }
+
+    #[inline]
+    fn set(&self, row: u32, Spot { surface, at }: Spot) {
+        let values = [row, surface.into(), at.x.to_bits(), at.y.to_bits()];
+        self.0.iter().zip(values).for_each(|(field, value)| field.store(value, Relaxed));
+    }
+}
+
+/// What one thread has found in its rows. Each has cache lines of its own.
+#[derive(Default)]
+#[repr(align(128))]
+struct Listed {
+    awake: Vec<u32>,
+    lookers: Vec<Looker>,
+    bonded: Vec<u32>,
+    hash: u64,
+}
 
 /// Ways into the walkers, and through the place. All of it follows from the state, so none of it is saved.
 pub(crate) struct Index {
@@ -19,7 +53,7 @@ pub(crate) struct Index {
     pub bodies: Bodies,
     pub routing: Routing,
     /// For each member of the scene.
-    rows: Vec<u32>,
+    whereabouts: Vec<Whereabouts>,
     /// The rows whose minds must run in this tick, in any order and perhaps repeated.
     pub awake: Vec<u32>,
     pub script: crate::scene::Script,
@@ -29,34 +63,49 @@ pub(crate) struct Index {
     /// `None` while no event is live.
     pub census: Option<super::events::Census>,
     pub outsiders: super::host::Nearby,
+    listed: Vec<Listed>,
 }
 
 impl Index {
     pub fn new(scene: &Scene, state: &State) -> Self {
-        let rows = vec![ABSENT; scene.members().len()];
         Self {
             grid: scene.ground.empty_grid.clone(),
             bodies: Bodies::default(),
             script: Default::default(),
             routing: Routing::new(scene, state),
-            rows,
+            whereabouts: scene.members().iter().map(|_| Whereabouts::absent()).collect(),
             awake: Vec::new(),
             acquaintances: Acquaintances::new(scene, state.seed),
             lookers: Vec::new(),
             parties: Parties::default(),
             census: None,
             outsiders: Default::default(),
+            listed: Vec::new(),
         }
     }
 
     /// For when a host has added people.
     pub fn make_room(&mut self, people: usize) {
-        self.rows.resize(people, ABSENT);
+        self.whereabouts.resize_with(people, Whereabouts::absent);
     }
 
     #[inline]
     pub fn row(&self, person: u32) -> Option<usize> {
-        self.rows.get(person as usize).filter(|&&row| row != ABSENT).map(|&row| row as usize)
+        let row = self.whereabouts.get(person as usize)?.0[0].load(Relaxed);
+        (row != ABSENT).then_some(row as usize)
+    }
+
+    /// Where someone is. This is quicker than reading their walker.
+    #[inline]
+    pub fn spot(&self, person: u32) -> Option<Spot> {
+        let [row, surface, x, y] = self.whereabouts.get(person as usize)?.0.each_ref().map(|field| field.load(Relaxed));
+        (row != ABSENT).then_some(Spot { surface: surface as u16, at: Vec2::new(f32::from_bits(x), f32::from_bits(y)) })
+    }
+
+    /// A hint that someone will soon be looked up.
+    #[inline]
+    pub fn prefetch(&self, person: u32) {
+        self.whereabouts.get(person as usize).into_iter().for_each(prefetch);
     }
 
     #[inline]
@@ -66,8 +115,9 @@ impl Index {
 
     /// The row and the walker of everyone within `radius` of `centre`.
     pub fn within<'s>(&self, state: &'s State, centre: Spot, radius: f32) -> impl Iterator<Item = (usize, &'s Walker)> {
-        let candidates = self.grid.rows_near(centre, radius).flatten().map(|row| (row, &state.walkers[row]));
-        candidates.filter(move |(_, walker)| walker.motion.at.distance_squared(centre.at) <= radius * radius)
+        let near =
+            self.grid.rows_near(centre, radius).flat_map(move |rows| self.bodies.within(rows, centre.at, radius));
+        near.map(|row| (row, &state.walkers[row]))
     }
 }
 
@@ -83,36 +133,62 @@ impl World {
 
     /// Makes the moved walkers the present ones, less those who leave, and returns a hash of them.
     pub(super) fn sort_moved(&mut self) -> u64 {
-        let Self { state, index: Index { grid, bodies, rows, awake, lookers, parties, .. }, moved, .. } = self;
+        let Self { state, index, moved, workers, .. } = self;
+        let Index { grid, bodies, whereabouts, awake, lookers, parties, listed, .. } = index;
         let staying = moved.iter().zip(0..).filter(|(walker, _)| {
             if walker.leaving {
-                rows[walker.person as usize] = ABSENT;
+                whereabouts[walker.person as usize].set(ABSENT, Spot::default());
             }
             !walker.leaving
         });
         let order = grid.sort(staying.map(|(walker, row)| (walker.spot(), row)));
-        state.walkers.clear();
-        state.walkers.extend(order.iter().map(|&(_, row)| moved[row as usize]));
+        state.walkers.truncate(order.len());
+        state.walkers.extend_from_slice(&moved[state.walkers.len()..order.len()]);
+
+        listed.resize_with(workers.parts(), Listed::default);
+        let (size, now) = (workers.part_size(order.len(), GRAIN), state.tick);
+        let parts = state.walkers.chunks_mut(size).zip(order.chunks(size)).zip(bodies.renew(order.len(), size));
+        workers.each(parts.zip(listed.iter_mut()), |part, (((walkers, order), mut bodies), listed)| {
+            for (offset, (walker, &(_, from))) in walkers.iter_mut().zip(order).enumerate() {
+                if let Some(&(_, later)) = order.get(offset + AHEAD) {
+                    prefetch(&moved[later as usize]);
+                    prefetch(&whereabouts[moved[order[offset + AHEAD / 2].1 as usize].person as usize]);
+                }
+                let (row, source) = ((part * size + offset) as u32, &moved[from as usize]);
+                *walker = *source;
+                bodies.set(offset, source.outward());
+                whereabouts[source.person as usize].set(row, source.spot());
+                listed.add(row, source, now);
+            }
+        });
 
         awake.clear();
         lookers.clear();
         let mut hash = 0u64;
-        bodies.fill(state.walkers.iter().enumerate().map(|(row, walker)| {
-            rows[walker.person as usize] = row as u32;
-            if walker.wake <= state.tick {
-                awake.push(row as u32);
-            }
-            if walker.looks_round <= state.tick {
-                lookers.push(Looker { row: row as u32, next: 0 });
-            }
-            if walker.body.bond.is_some() {
-                parties.bonded.push(row as u32);
-            }
-            hash = hash.wrapping_add(fingerprint(walker));
-            walker.outward()
-        }));
+        for listed in listed {
+            awake.append(&mut listed.awake);
+            lookers.append(&mut listed.lookers);
+            parties.bonded.append(&mut listed.bonded);
+            hash = hash.wrapping_add(std::mem::take(&mut listed.hash));
+        }
         self.index.gather_parties(&self.state);
         hash
+    }
+}
+
+impl Listed {
+    #[inline]
+    fn add(&mut self, row: u32, walker: &Walker, now: Tick) {
+        if walker.wake <= now {
+            self.awake.push(row);
+        }
+        if walker.looks_round <= now {
+            self.lookers.push(Looker { row, person: walker.person, next: 0 });
+        }
+        if walker.body.bond.is_some() {
+            self.bonded.push(row);
+        }
+        self.hash = self.hash.wrapping_add(fingerprint(walker));
     }
 }
 

@@ -5,7 +5,7 @@
 
 use passerby_action::Tick;
 use passerby_space::Vec2;
-use passerby_space::walking::Around;
+use passerby_space::walking::{Around, Squad};
 use serde::{Deserialize, Serialize};
 
 use super::walk::Context;
@@ -85,7 +85,7 @@ impl Queueing {
     pub fn note_step(&mut self, aim: Vec2, speed: f32, held_up: bool, lingered: Tick, now: Tick) {
         // The offset keeps a decaying mean from becoming subnormal, which is slow.
         (self.aim, self.progress) = (aim, self.progress + (speed + 1e-9 - self.progress) * RECENT);
-        if held_up && lingered >= IN_A_QUEUE.0 {
+        if lingered >= IN_A_QUEUE.0 && held_up {
             self.stay_in(now);
         }
     }
@@ -114,8 +114,8 @@ fn place_of(walker: &Walker) -> Option<u32> {
 
 /// Someone who has long got nowhere walks right up to those who stand there, or who wait for them. At the usual distance
 /// a row of seats, or a few who wait in a cup, would turn them back for ever.
-#[inline]
-pub(super) fn press_on(walker: &Walker, around: &mut Around, Context { state, index, .. }: Context) {
+#[inline(always)]
+pub(super) fn press_on(walker: &Walker, squad: &mut Squad, member: usize, Context { state, index, .. }: Context) {
     let (now, me) = (state.tick, &walker.queueing);
     let lingered = now - walker.lingering_since;
     if lingered < PRESS_AFTER.0 || me.waits(now) {
@@ -123,17 +123,17 @@ pub(super) fn press_on(walker: &Walker, around: &mut Around, Context { state, in
     }
     let waits_for_me = |they: &Queueing| lingered >= PRESS_AFTER.1 && they.waits(now) && they.aim.dot(me.aim) < 0.0;
     let (mut waiting, mut count) = ([0; 16], 0);
-    for other in around.neighbours_within(PRESSING.0).filter_map(|near| index.walker(state, near.id)) {
+    for other in squad.around(member).neighbours_within(PRESSING.0).filter_map(|near| index.walker(state, near.id)) {
         if count < waiting.len() && (!other.body.course.is_going() || waits_for_me(&other.queueing)) {
             (waiting[count], count) = (other.person, count + 1);
         }
     }
-    around.keep_company(&waiting[..count], PRESSING.1);
+    squad.keep_company(member, &waiting[..count], PRESSING.1);
 }
 
 /// Has someone in a queue look at who is in their way.
-#[inline]
-pub(super) fn take_turns(walker: &mut Walker, before: &Walker, around: &Around, Context { state, index, .. }: Context) {
+#[inline(always)]
+pub(super) fn take_turns(walker: &mut Walker, before: &Walker, around: Around, Context { state, index, .. }: Context) {
     let (now, me) = (state.tick, before.queueing);
     if !me.is_on(now) || !(now + walker.person).is_multiple_of(LOOK_EVERY) {
         return;

@@ -1,6 +1,6 @@
 //! The ways to places and points as they are now, with doors and crowds. All of it follows from the state.
 
-use std::collections::VecDeque;
+use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use passerby_action::Tick;
@@ -28,8 +28,41 @@ const LIFT_PATIENCE: (Tick, Tick) = (150, 900);
 const FROM_HAZARD: f32 = 0.4;
 const WELL_INSIDE: f32 = 0.2;
 
-/// The surface and triangle that it leads to, and whether it covers all surfaces.
-type PointKey = (u16, u32, bool);
+/// Metres that a route to a point covers, if that will do. Most such walks are a few steps round a corner.
+const REACHES: [u16; 3] = [10, 30, 90];
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Extent {
+    Metres(u16),
+    Surface,
+    Site,
+}
+
+/// The surface and triangle that it leads to, and what it covers.
+type PointKey = (u16, u32, Extent);
+
+/// A route depends on its key alone, so what is kept here has no bearing on a run.
+#[derive(Default)]
+struct PointRoutes {
+    /// Each with the count of uses at its last.
+    kept: BTreeMap<PointKey, (Arc<Directions>, u64)>,
+    uses: u64,
+}
+
+impl PointRoutes {
+    fn get(&mut self, key: PointKey, most: usize, find: impl FnOnce() -> Directions) -> Arc<Directions> {
+        self.uses += 1;
+        let (route, used) = self.kept.entry(key).or_insert_with(|| (find().into(), 0));
+        *used = self.uses;
+        let route = Arc::clone(route);
+        if self.kept.len() > most.clamp(16, 2048)
+            && let Some((&stalest, _)) = self.kept.iter().min_by_key(|(_, kept)| kept.1)
+        {
+            self.kept.remove(&stalest);
+        }
+        route
+    }
+}
 
 #[derive(Default)]
 pub(crate) struct Routing {
@@ -45,8 +78,7 @@ pub(crate) struct Routing {
     past_doors: Vec<OnceLock<Directions>>,
     /// Empty if nobody is held up.
     past_crowds: Vec<OnceLock<Directions>>,
-    /// The last used at the front. A route depends on its key alone, so what is kept here has no bearing on a run.
-    to_points: Mutex<VecDeque<(PointKey, Arc<Directions>)>>,
+    to_points: Mutex<PointRoutes>,
 }
 
 impl Routing {
@@ -163,7 +195,7 @@ impl Routing {
     }
 
     /// The quickest way.
-    #[inline]
+    #[inline(always)]
     pub fn to_place<'a>(&'a self, scene: &'a Scene, place: u32) -> &'a Directions {
         match self.past_crowds.get(place as usize) {
             Some(known) => known.get_or_init(|| scene.ground.directions(place, &self.for_doors_and_crowds)),
@@ -182,9 +214,9 @@ impl Routing {
 
     /// Someone in a queue keeps their place in it. Of the quickest way and the shortest, they take the one nearer to how
     /// they face; the quickest alone would send those at the back wandering round it.
-    #[inline]
+    #[inline(always)]
     pub fn way_for(&self, scene: &Scene, walker: &Walker, place: u32, from: Footing, now: Tick) -> Way {
-        let quickest = self.way_to_place(scene, place, walker.surface, from);
+        let quickest = self.to_place(scene, place).way(&scene.ground.site, walker.surface, from);
         let gives_up = || {
             let patience = LIFT_PATIENCE.0 + (mix(u64::from(walker.person)) % u64::from(LIFT_PATIENCE.1)) as Tick;
             self.has_lift_queue_on(walker.surface) && walker.queueing.age(now) > patience
@@ -196,7 +228,6 @@ impl Routing {
         if (shortest.direction - quickest.direction).dot(walker.facing) > -SAME_QUEUE { shortest } else { quickest }
     }
 
-    #[inline]
     pub fn way_to_place(&self, scene: &Scene, place: u32, surface: u16, from: Footing) -> Way {
         self.to_place(scene, place).way(&scene.ground.site, surface, from)
     }
@@ -205,19 +236,23 @@ impl Routing {
         self.for_doors_and_crowds.get(usize::from(surface)).is_some_and(|hindrances| !hindrances.waits.is_empty())
     }
 
-    /// The route to one triangle, shared by everyone who is going to a point in it. It ignores crowds.
+    /// The route to one triangle, shared by everyone who is going to a point in it. It ignores crowds, and may cover no
+    /// more than is needed to get there from `from`.
     pub fn to_point(&self, scene: &Scene, from: (u16, u32), (surface, triangle): (u16, u32)) -> Arc<Directions> {
         let (site, mesh) = (&scene.ground.site, &scene.ground.surface(surface).mesh);
+        let (goal, most) = (|| Arc::new(Region::triangle(triangle, mesh)), KEPT_TRIANGLES / scene.ground.triangles);
         let linked = from.0 != surface || mesh.island(from.1) != mesh.island(triangle);
-        let key = (surface, triangle, linked);
         let mut routes = self.to_points.lock().unwrap_or_else(PoisonError::into_inner);
-        let kept = routes.iter().position(|route| route.0 == key).and_then(|at| routes.remove(at));
-        let find =
-            || site.directions(surface, &Region::triangle(triangle, mesh).into(), &self.for_doors, linked).into();
-        let route = kept.map_or_else(find, |(_, route)| route);
-        routes.truncate((KEPT_TRIANGLES / scene.ground.triangles).clamp(16, 2048));
-        routes.push_front((key, Arc::clone(&route)));
-        route
+        let straight = if linked { f32::INFINITY } else { mesh.metres_between(from.1, triangle) };
+        for reach in REACHES.into_iter().filter(|&reach| straight < f32::from(reach)) {
+            let find = || site.directions_near(surface, goal(), &self.for_doors, reach.into());
+            let route = routes.get((surface, triangle, Extent::Metres(reach)), most, find);
+            if route.most_remaining(site, surface, from.1) <= f32::from(reach) {
+                return route;
+            }
+        }
+        let key = (surface, triangle, if linked { Extent::Site } else { Extent::Surface });
+        routes.get(key, most, || site.directions(surface, &goal(), &self.for_doors, linked))
     }
 }
 

@@ -42,13 +42,16 @@ impl Index {
     }
 }
 
+#[derive(Clone, Copy, Default)]
 pub(super) enum Stride {
+    #[default]
     Still,
     Walk(Intent),
     /// With the ground, at this velocity.
     Ride(Vec2),
 }
 
+#[derive(Clone, Copy, Default)]
 pub(super) struct Steering {
     pub stride: Stride,
     /// The link that they stand in and want to take.
@@ -62,12 +65,20 @@ fn standing(walker: &Walker) -> Intent {
     Intent { direction: Vec2::ZERO, speed: SHUFFLE, stop_in: 0.0, dodge: walker.avoiding.dodge }
 }
 
+/// Also asks for the part of their route that [`steer`] will read.
 #[inline(always)]
-pub(super) fn steer(walker: &mut Walker, context: Context) -> Steering {
-    let Context { scene, state, index, .. } = context;
-    let (at, surface) = (walker.motion.at, scene.ground.surface(walker.surface));
-    let footing = surface.mesh.follow(walker.triangle, at, &surface.walls);
-    walker.triangle = footing.triangle;
+pub(super) fn find_footing(walker: &Walker, Context { scene, index, .. }: Context) -> Footing {
+    let surface = scene.ground.surface(walker.surface);
+    let footing = surface.mesh.follow(walker.triangle, walker.motion.at, &surface.walls);
+    if let Course::Place { place, .. } = walker.body.course {
+        index.routing.to_place(scene, place).prefetch(&scene.ground.site, walker.surface, footing.triangle);
+    }
+    footing
+}
+
+#[inline(always)]
+pub(super) fn steer(walker: &mut Walker, footing: Footing, context: Context) -> Steering {
+    let (Context { scene, state, index, .. }, at) = (context, walker.motion.at);
     let going_nowhere = |stride| Steering { stride, link: None, aim: Vec2::ZERO, wanted_speed: 0.0 };
     let (way, speed, stop_in) = match walker.body.course {
         Course::Fixed => return on_a_join(walker, going_nowhere(Stride::Still), context),

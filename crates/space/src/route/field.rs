@@ -84,7 +84,23 @@ impl Field {
         Self { arrows, ends, last_triangles, bars: hindrances.bars.clone(), unusual }
     }
 
-    #[inline]
+    #[inline(always)]
+    pub fn prefetch(&self, triangle: u32, mesh: &Mesh) {
+        for vertex in mesh.triangle(triangle).vertices {
+            crate::prefetch(&self.arrows[vertex as usize].remaining);
+        }
+    }
+
+    /// The most that is left from a corner of the triangle.
+    pub fn most_remaining(&self, triangle: u32, mesh: &Mesh) -> f32 {
+        mesh.triangle(triangle)
+            .vertices
+            .iter()
+            .map(|&vertex| self.arrows[vertex as usize].remaining)
+            .fold(0.0, f32::max)
+    }
+
+    #[inline(always)]
     pub fn way(&self, from: Footing, surface: &Surface) -> Way {
         if self.unusual[from.triangle as usize / 64] >> (from.triangle % 64) & 1 == 1 {
             return self.unusual_way(from, surface);
@@ -108,6 +124,7 @@ impl Field {
         Way { direction: direction.normalize_or(Vec2::X), remaining, link: None }
     }
 
+    #[cold]
     fn unusual_way(&self, from: Footing, surface: &Surface) -> Way {
         let toll = |to: Vec2| self.bars.toll(from.triangle, from.at, to);
         let last = self.last_triangles.binary_search_by_key(&from.triangle, |last| last.0).ok();

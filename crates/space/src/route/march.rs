@@ -63,9 +63,10 @@ impl<'a> March<'a> {
         self.front.peek().map(|entry| f32::from_bits((entry.0 >> 32) as u32))
     }
 
-    pub fn run(&mut self) {
+    /// Visits every vertex that has at most `reach` metres left.
+    pub fn run(&mut self, reach: f32) {
         let (mesh, hindrances) = (self.mesh, self.hindrances);
-        while let Some(popped) = self.front.pop() {
+        while let Some(popped) = self.front.pop().filter(|popped| *popped >= entry(reach, u32::MAX)) {
             let vertex = popped.0 as u32;
             let settled = self.arrows[vertex as usize].remaining;
             if popped != entry(settled, vertex) {

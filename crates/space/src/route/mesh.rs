@@ -26,6 +26,7 @@ const SQUEEZE_COST: f32 = 100.0;
 const NONE: u32 = u32::MAX;
 
 #[derive(Debug)]
+#[repr(align(64))]
 pub(super) struct Triangle {
     pub corners: [Vec2; 3],
     pub vertices: [u32; 3],
@@ -91,6 +92,7 @@ pub struct Mesh {
     fans: Vec<u32>,
     fan_starts: Vec<u32>,
     buckets: Buckets,
+    is_one_island: bool,
 }
 
 impl Mesh {
@@ -118,9 +120,11 @@ impl Mesh {
             let (low, high) = triangles[t].bounds();
             cells.covering(low, high)
         });
-        let mut mesh = Self { points, triangles, fans: uses.iter().map(|&(_, t)| t).collect(), fan_starts, buckets };
+        let fans = uses.iter().map(|&(_, t)| t).collect();
+        let mut mesh = Self { points, triangles, fans, fan_starts, buckets, is_one_island: false };
         mesh.link_neighbours();
         mesh.number_islands();
+        mesh.is_one_island = mesh.triangles.iter().all(|triangle| triangle.island == 0);
         Ok(mesh)
     }
 
@@ -167,8 +171,25 @@ impl Mesh {
     }
 
     /// A number that two triangles share if one can walk from one to the other.
+    #[inline]
     pub fn island(&self, triangle: u32) -> u32 {
-        self.triangle(triangle).island
+        if self.is_one_island { 0 } else { self.triangle(triangle).island }
+    }
+
+    /// The island of the footing that [`follow`](Self::follow) gives.
+    #[inline]
+    pub fn island_at(&self, last: u32, p: Vec2, walls: &Walls) -> u32 {
+        if self.is_one_island { 0 } else { self.island(self.follow(last, p, walls).triangle) }
+    }
+
+    /// In a straight line, from middle to middle.
+    pub fn metres_between(&self, from: u32, to: u32) -> f32 {
+        self.triangle(from).centre().distance(self.triangle(to).centre())
+    }
+
+    #[inline(always)]
+    pub fn prefetch(&self, triangle: u32) {
+        crate::prefetch(self.triangle(triangle));
     }
 
     /// `p` with its triangle, if it is on the mesh.
@@ -189,11 +210,16 @@ impl Mesh {
     }
 
     /// As [`nearest`](Self::nearest), but quick for someone who was in triangle `last` a step ago.
-    #[inline]
+    #[inline(always)]
     pub fn follow(&self, last: u32, p: Vec2, walls: &Walls) -> Footing {
         if self.triangle(last).sides(p).iter().all(|&side| side >= 0.0) {
             return Footing { triangle: last, at: p };
         }
+        self.follow_out_of(last, p, walls)
+    }
+
+    #[inline(never)]
+    fn follow_out_of(&self, last: u32, p: Vec2, walls: &Walls) -> Footing {
         self.hop(last, p)
             .or_else(|| self.nearest(p, walls))
             .unwrap_or_else(|| Footing { triangle: last, at: self.triangle(last).nearest(p) })

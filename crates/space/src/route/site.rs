@@ -12,6 +12,8 @@ use crate::Surface;
 const WORTH_RELINKING: f32 = 0.05;
 /// Surfaces with fewer triangles are marched first, so that a large one gets all its ends before it is marched.
 const SMALL: usize = 2000;
+/// Metres that a march goes past its reach, since a vertex can still gain from one that is a little farther.
+const PAST_REACH: f32 = 3.0;
 
 /// A surface, and a connected part of its mesh.
 pub type Island = (u16, u32);
@@ -105,7 +107,7 @@ impl Site {
         };
         while let Some((.., surface)) = marches.iter().enumerate().filter_map(urgency).min() {
             let Some(mut march) = marches[surface].take() else { break };
-            march.run();
+            march.run(f32::INFINITY);
             for &number in self.arriving[surface].iter().filter(|_| linked) {
                 // With the worst of the landing, each link taken leaves strictly less to go, so nobody shuttles.
                 let link = self.link(number);
@@ -128,12 +130,46 @@ impl Site {
         let field = |(march, ends): (Option<March>, _)| Some(Box::new(Field::new(march?, ends)));
         Directions { fields: marches.into_iter().zip(ends).map(field).collect() }
     }
+
+    /// The way to `goal` from its own surface, as far out as `reach` metres. See [`Directions::most_remaining`].
+    pub fn directions_near(
+        &self,
+        surface: u16,
+        goal: Arc<Region>,
+        hindrances: &[Hindrances],
+        reach: f32,
+    ) -> Directions {
+        let (surface, none) = (usize::from(surface), Hindrances::default());
+        let mut march = March::new(&self.surfaces[surface].mesh, hindrances.get(surface).unwrap_or(&none));
+        march.end_in(&goal, 0.0);
+        march.run(reach + PAST_REACH);
+        let mut fields: Vec<_> = self.surfaces.iter().map(|_| None).collect();
+        fields[surface] = Some(Box::new(Field::new(march, vec![End { region: goal, beyond: 0.0, link: None }])));
+        Directions { fields }
+    }
 }
 
 impl Directions {
-    #[inline]
+    #[inline(always)]
     pub fn way(&self, site: &Site, surface: u16, from: Footing) -> Way {
-        self.fields[usize::from(surface)].as_ref().map_or(Way::NONE, |field| field.way(from, site.surface(surface)))
+        match &self.fields[usize::from(surface)] {
+            Some(field) => field.way(from, site.surface(surface)),
+            None => Way::NONE,
+        }
+    }
+
+    /// A hint that the way from a triangle will soon be asked for.
+    #[inline(always)]
+    pub fn prefetch(&self, site: &Site, surface: u16, triangle: u32) {
+        if let Some(field) = &self.fields[usize::from(surface)] {
+            field.prefetch(triangle, &site.surface(surface).mesh);
+        }
+    }
+
+    /// The most metres left from anywhere in a triangle. The way from there is known if that is within the reach.
+    pub fn most_remaining(&self, site: &Site, surface: u16, triangle: u32) -> f32 {
+        let field = self.fields[usize::from(surface)].as_ref();
+        field.map_or(f32::INFINITY, |field| field.most_remaining(triangle, &site.surface(surface).mesh))
     }
 
     /// The link off a surface that leaves the least to go.

@@ -15,7 +15,7 @@ const LEAN: f32 = 1e-5;
 
 /// `stride`, slid along whatever it would violate most, and then shortened until it violates nothing.
 #[inline(always)]
-pub(super) fn guard<S: Simd>(simd: S, around: &Around, mut stride: Vec2) -> Vec2 {
+pub(super) fn guard<S: Simd>(simd: S, around: Around, mut stride: Vec2) -> Vec2 {
     for _ in 0..SLIDES {
         if !violates(simd, around, stride) {
             return stride;
@@ -33,22 +33,22 @@ pub(super) fn guard<S: Simd>(simd: S, around: &Around, mut stride: Vec2) -> Vec2
 }
 
 #[inline(always)]
-fn violates<S: Simd>(simd: S, around: &Around, stride: Vec2) -> bool {
+fn violates<S: Simd>(simd: S, around: Around, stride: Vec2) -> bool {
     let mut worst = f32x16::splat(simd, 0.0);
     for at in around.vectors() {
-        let closing = around.x.load(simd, at) * stride.x + around.y.load(simd, at) * stride.y;
-        worst = worst.max(closing - (around.distance.load(simd, at) - SEPARATION).max(0.0) * 0.5);
+        let closing = around.squad.x.load(simd, at) * stride.x + around.squad.y.load(simd, at) * stride.y;
+        worst = worst.max(closing - (around.squad.distance.load(simd, at) - SEPARATION).max(0.0) * 0.5);
     }
     worst.simd_gt(0.0).any_true() || wall_limits(around).any(|(direction, allowed)| stride.dot(direction) > allowed)
 }
 
 /// For each neighbour and wall, its direction and the metres that a stride may go that way.
-fn limits(around: &Around) -> impl Iterator<Item = (Vec2, f32)> {
-    let people = (0..around.count).map(|index| around.neighbour(index));
+fn limits(around: Around) -> impl Iterator<Item = (Vec2, f32)> {
+    let people = (0..around.member.slots.len()).map(move |index| around.neighbour(index));
     people.map(|other| (other.direction, (other.distance - SEPARATION).max(0.0) * 0.5)).chain(wall_limits(around))
 }
 
 #[inline(always)]
-fn wall_limits(around: &Around) -> impl Iterator<Item = (Vec2, f32)> {
-    around.walls.iter().map(|wall| (wall.direction, (wall.distance - WALL_GAP).max(0.0)))
+fn wall_limits(around: Around) -> impl Iterator<Item = (Vec2, f32)> {
+    around.walls().iter().map(|wall| (wall.direction, (wall.distance - WALL_GAP).max(0.0)))
 }

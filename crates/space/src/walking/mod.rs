@@ -1,6 +1,6 @@
 //! Walking: a speed-from-headway model that keeps bodies apart and inside the walls, whatever a mind has chosen.
 //!
-//! For each person, [`Around::gather`] collects the neighbours and walls once, [`step`] moves the body, and
+//! A [`Squad`] collects the neighbours and walls of a few people once, [`Steps`] moves their bodies, and
 //! [`sectors`] tells how crowded each part of the view is. Everyone reads the last tick, so order does not matter.
 //!
 //! Neighbours fill the lanes of vectors that are 16 wide on every processor, and no operation is fused or
@@ -8,15 +8,22 @@
 //! token are inlined into the caller's `dispatch!`.
 
 mod around;
+mod bodies;
 mod guard;
+mod lanes;
 mod model;
 mod parameters;
+mod pressure;
 mod sectors;
+mod squad;
 
-pub use around::{Around, Bodies, Neighbour, Outward, Setting};
-pub use model::{Dodge, Intent, KEEP_RIGHT, Motion, Threat, carry, step};
+pub use around::{Around, Neighbour, Threat};
+pub use bodies::{Bodies, BodyRows, Outward};
+pub use model::{Dodge, Intent, Motion, Steps, carry};
 pub use parameters::Parameters;
-pub use sectors::{CENTRE_SECTOR, SECTORS, Sectors, sector_of, sectors};
+pub use pressure::KEEP_RIGHT;
+pub use sectors::{CENTRE_SECTOR, SECTORS, Sectors, sector_of, sectors, sectors_of_row};
+pub use squad::{SQUAD, Setting, Squad};
 
 /// Seconds in a tick.
 pub const TICK: f32 = 0.1;

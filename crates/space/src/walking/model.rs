@@ -1,32 +1,22 @@
-//! One person's step.
+//! A step for each member of a squad.
 
+use fearless_simd::f32x16;
 use fearless_simd::prelude::*;
-use fearless_simd::{f32x16, u32x16};
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
 use super::guard::guard;
+use super::lanes::{Numbers, Pairs, Vectors};
+use super::pressure::Pressure;
+use super::{Around, Parameters, SQUAD, Squad, TICK, TOP_SPEED, WALL_GAP};
 
-use super::{Around, LANES, Parameters, SEPARATION, TICK, TOP_SPEED, VIEW_RANGE, WALL_GAP};
-
-// Someone standing makes way only for those who walk into them.
-const YIELDING: f32 = 0.6;
-const YIELDING_RANGE: f32 = 0.35;
 /// Someone standing stays put under a weaker urge than this, and so comes to a full stop.
 const STANDING_STILL: f32 = 0.12;
-/// Metres a second beyond which the range of repulsion grows no more, so that a runner is not held back from afar.
-const BRISK: f32 = 1.5;
 /// Metres a second at most for someone who is turned back, who would otherwise bounce to and fro.
 const BACKING: f32 = 0.5;
 const MOST_SIDESTEP: f32 = 1.5;
-/// Seconds ahead within which a collision is foreseen.
-const HORIZON: f32 = 2.5;
-/// Metres by which someone oncoming is taken to be farther left, so that both keep right.
-pub const KEEP_RIGHT: f32 = 0.16;
 /// Up to this weight of people coming straight on, each is dodged singly. Beyond it they are a stream to keep right of.
 const FEW_ONCOMING: f32 = 0.5;
-/// The one being dodged counts for this much more, so that attention does not flit between two.
-const PERSISTENCE: f32 = 1.25;
 /// At this threat a change of pace applies in full.
 const FULL_THREAT: f32 = 0.5;
 // Between these densities ahead, a chosen side and pace give way to reflex. Stopping or crossing over in a crush
@@ -84,197 +74,175 @@ pub struct Intent {
     pub dodge: Dodge,
 }
 
-/// A neighbour on course to collide.
+impl Default for Intent {
+    /// Standing still.
+    fn default() -> Self {
+        Self { direction: Vec2::ZERO, speed: 0.0, stop_in: 0.0, dodge: Dodge::NONE }
+    }
+}
+
+/// The nearest wall on one side of each member.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Threat {
-    /// For [`Around::neighbour`].
-    pub index: usize,
-    /// About 1 for a head-on collision at once; 0 for a clear miss, or one beyond the horizon.
-    pub level: f32,
+struct Wall {
+    direction: Pairs,
+    distance: Numbers,
 }
 
-/// Sums over the neighbours.
-struct Pressure {
-    repulsion: Vec2,
-    sidestep: f32,
-    /// The share of free speed that the density ahead leaves, and how fast those ahead are moving on.
-    crowding: f32,
-    onward: f32,
-    /// The factor on speed that their choice comes to.
-    pace: f32,
-    worst: Threat,
+/// The steps of a squad's members. Sums over neighbours have a neighbour in each lane, and the rest a member in each.
+#[derive(Clone, Debug, Default)]
+pub struct Steps {
+    intents: [Intent; SQUAD],
+    // The intents and the motions again, as columns.
+    ahead: Pairs,
+    free_speed: Numbers,
+    stop_in: Numbers,
+    pace: Numbers,
+    velocity: Pairs,
+    urge: Pairs,
+    /// Left and right.
+    walls: [Wall; 2],
+    pressure: Pressure,
+    /// What each would go by, if the guard allows.
+    stride: Pairs,
+    /// A bit for each who stays put.
+    still: u64,
 }
 
-/// Moves a body by one tick, and returns the greatest threat among the neighbours in `around`.
-#[inline(always)]
-pub fn step<S: Simd>(simd: S, model: &Parameters, motion: &mut Motion, intent: &Intent, around: &mut Around) -> Threat {
-    let speed = motion.velocity.length();
-    let (ahead, left) = (intent.direction, intent.direction.perp());
-    let walls = around.walls_beside(ahead);
-    let pressure = pressure(simd, model, around, intent, walls, speed);
-
-    // Someone alone who has all but stopped is let near the walls, or the jambs of a narrow door could keep them out.
-    let wariness = if pressure.repulsion == Vec2::ZERO { (speed / WARY).min(1.0) } else { 1.0 };
-    let sideways = pressure.sidestep + from_walls(model, walls, intent) * wariness;
-    let wanted = (ahead + pressure.repulsion + left * sideways).clamp_length_max(1.0);
-    motion.urge += (wanted - motion.urge) * (TICK / model.steering_lag);
-    let strength = motion.urge.length();
-    if strength < if ahead == Vec2::ZERO { STANDING_STILL } else { 1e-4 } {
-        motion.velocity = Vec2::ZERO;
-        // Left to decay, the urge would become subnormal, which is slow.
-        if wanted.length_squared() < 1e-6 {
-            motion.urge = Vec2::ZERO;
-        }
-        return pressure.worst;
+impl Steps {
+    #[inline(always)]
+    pub fn intend(&mut self, member: usize, motion: &Motion, intent: &Intent) {
+        self.intents[member] = *intent;
+        self.ahead.set(member, intent.direction);
+        (self.free_speed.0[member], self.stop_in.0[member]) = (intent.speed, intent.stop_in);
+        self.pace.0[member] = intent.dodge.pace;
+        self.velocity.set(member, motion.velocity);
+        self.urge.set(member, motion.urge);
     }
 
-    let direction = motion.urge / strength;
+    /// Works out the step of every member, from what each was last given to [`intend`](Self::intend).
+    #[inline(always)]
+    pub fn plan<S: Simd>(&mut self, simd: S, model: &Parameters, squad: &mut Squad) {
+        let (members, speed) = (0..squad.len.min(SQUAD), self.velocity.load(simd).length());
+        let speeds = Numbers::of(speed);
+        for member in members.clone() {
+            let intent = &self.intents[member];
+            let beside = squad.around(member).walls_beside(intent.direction);
+            for (wall, (direction, distance)) in self.walls.iter_mut().zip(beside) {
+                wall.direction.set(member, direction);
+                wall.distance.0[member] = distance;
+            }
+            self.pressure.feel(simd, model, squad, member, intent, speeds.0[member]);
+        }
 
-    let crowded = intent.speed * pressure.crowding;
-    let drawn_on = crowded + model.following * (pressure.onward.min(intent.speed) - crowded).max(0.0);
-    let unhindered = drawn_on * pressure.pace * (model.keenness * strength).min(1.0);
-    let fastest = if direction.dot(ahead) < 0.0 { BACKING } else { TOP_SPEED };
-    let limit = unhindered.min(headway_speed(simd, model, around, direction).max(model.creep)).min(fastest);
-    let speed = limit.min(speed + (limit - speed) * (TICK / model.acceleration_lag));
-    let stride = guard(simd, around, direction * (speed * TICK));
-    motion.at += stride;
-    motion.velocity = stride / TICK;
-    pressure.worst
+        let (ahead, free_speed, pressure) = (self.ahead.load(simd), self.free_speed.load(simd), &self.pressure);
+        let (one, presence) = (f32x16::splat(simd, 1.0), pressure.presence.load(simd));
+        let area = self.area_in_view(simd, model);
+        let (density, opposing) = (presence / area, pressure.opposing.load(simd) / area);
+        let freedom = share((-density + CRUSH - opposing) / (CRUSH - ROOM_TO_CHOOSE));
+        let sidestep = (pressure.sidestep.load(simd) + pressure.by_choice.load(simd) * freedom) * model.sidestep;
+        let sidestep = sidestep.max(-MOST_SIDESTEP).min(MOST_SIDESTEP)
+            - share(pressure.against.load(simd) - FEW_ONCOMING) * model.keep_right;
+        let repulsion = pressure.push.load(simd) * -model.repulsion;
+
+        // Someone alone who has all but stopped is let near the walls, or the jambs of a narrow door could keep them out.
+        let wariness = repulsion.is_zero().select((speed / WARY).min(1.0), one);
+        let wanted = ahead + repulsion + ahead.perp() * (sidestep + self.push_from_walls(simd, model) * wariness);
+        let (wanted, urge) = (wanted / wanted.length().max(1.0), self.urge.load(simd));
+        let urge = urge + (wanted - urge) * (TICK / model.steering_lag);
+        let strength = urge.length();
+        let still = strength.simd_lt(ahead.is_zero().select(one * STANDING_STILL, one * 1e-4));
+        // Left to decay, the urge would become subnormal, which is slow.
+        self.urge = Pairs::of(urge.zero_where(still & wanted.dot(wanted).simd_lt(1e-6)));
+        self.still = still.to_bitmask();
+
+        let direction = urge / still.select(one, strength);
+        let crowded = free_speed * self.crowding(simd, model, density, opposing);
+        let onward = pressure.onward.load(simd) / presence.max(1e-3);
+        let drawn_on = crowded + (onward.min(free_speed) - crowded).max(0.0) * model.following;
+        let pace = (self.pace.load(simd) - 1.0) * (pressure.dodged.load(simd) / FULL_THREAT).min(1.0) * freedom + 1.0;
+        let unhindered = drawn_on * pace * (strength * model.keenness).min(1.0);
+        let fastest = direction.dot(ahead).simd_lt(0.0).select(one * BACKING, one * TOP_SPEED);
+
+        let (directions, mut headway) = (Pairs::of(direction), Numbers::default());
+        for member in members {
+            headway.0[member] = headway_speed(simd, model, squad.around(member), directions.get(member));
+        }
+        let limit = unhindered.min(headway.load(simd).max(model.creep)).min(fastest);
+        let speed = limit.min(speed + (limit - speed) * (TICK / model.acceleration_lag));
+        self.stride = Pairs::of(direction * (speed * TICK));
+    }
+
+    /// Moves a member's body by the step that was planned.
+    #[inline(always)]
+    pub fn take<S: Simd>(&self, simd: S, member: usize, around: Around, motion: &mut Motion) {
+        motion.urge = self.urge.get(member);
+        if self.still >> member & 1 == 1 {
+            motion.velocity = Vec2::ZERO;
+        } else {
+            let stride = guard(simd, around, self.stride.get(member));
+            motion.at += stride;
+            motion.velocity = stride / TICK;
+        }
+    }
+
+    /// What the weights of those ahead add up to at one person a square metre: a third of the range squared, less what
+    /// lies behind the walls on either side.
+    #[inline(always)]
+    fn area_in_view<S: Simd>(&self, simd: S, model: &Parameters) -> f32x16<S> {
+        let (one, mut hidden) = (f32x16::splat(simd, 1.0), f32x16::splat(simd, 0.0));
+        for wall in &self.walls {
+            let share = (one - wall.distance.load(simd) * (1.0 / model.density_range)).max(0.0);
+            hidden += share * share * share / 2.0;
+        }
+        (one - hidden * model.confinement) * (model.density_range * model.density_range / 3.0)
+    }
+
+    /// The push to the left that keeps someone off the walls. It fades as they arrive, since their goal may be beside one.
+    #[inline(always)]
+    fn push_from_walls<S: Simd>(&self, simd: S, model: &Parameters) -> f32x16<S> {
+        let mut push = f32x16::splat(simd, 0.0);
+        for wall in &self.walls {
+            let closeness = (-((wall.distance.load(simd) - WALL_GAP) / model.wall_range) + 1.0).max(0.0);
+            push += closeness * closeness * wall.direction.load(simd).perp_dot(self.ahead.load(simd));
+        }
+        push * model.wall_push * self.stop_in.load(simd).min(1.0)
+    }
+
+    /// The share of free speed that is left. It falls with the density ahead, of which `opposing` comes the other way,
+    /// until the flow is that of a queue. That is the same at any density, unless a stream opposes it.
+    #[inline(always)]
+    fn crowding<S: Simd>(&self, simd: S, model: &Parameters, density: f32x16<S>, opposing: f32x16<S>) -> f32x16<S> {
+        let (one, [left, right]) = (f32x16::splat(simd, 1.0), &self.walls);
+        let (ratio, queueing) = (density / model.half_speed_density, density / model.queue_density);
+        let (opposing, queueing) = (opposing.min(STREAM), queueing * queueing);
+        let walking = one / (one + ratio * ratio + queueing * queueing + opposing * model.oncoming * opposing);
+        let narrowness = (one - (left.distance.load(simd) + right.distance.load(simd)) * (1.0 / WIDE_PASSAGE)).max(0.0);
+        let sides: Vectors<S> = left.direction.load(simd) + right.direction.load(simd);
+        let friction = share(sides.dot(self.ahead.load(simd))) * model.giving_way
+            + (density - MOVING_QUEUE).max(0.0).min(WEDGED) * model.wedging;
+        let lost = narrowness * model.orderliness + friction * opposing * (1.0 / STREAM);
+        walking.max((one - lost).max(LEAST_QUEUE_FLOW) * model.queue_flow / density.max(MOVING_QUEUE))
+    }
+}
+
+#[inline(always)]
+fn share<S: Simd>(lanes: f32x16<S>) -> f32x16<S> {
+    lanes.max(0.0).min(1.0)
 }
 
 /// Moves a body with the ground that it stands on, as far as there is room.
 #[inline(always)]
-pub fn carry<S: Simd>(simd: S, motion: &mut Motion, velocity: Vec2, around: &Around) {
+pub fn carry<S: Simd>(simd: S, motion: &mut Motion, velocity: Vec2, around: Around) {
     let stride = guard(simd, around, velocity * TICK);
     *motion = Motion { at: motion.at + stride, velocity: stride / TICK, urge: velocity.normalize_or_zero() };
 }
 
-/// The push to the left that keeps someone off the walls. It fades as they arrive, since their goal may be beside one.
-#[inline(always)]
-fn from_walls(model: &Parameters, [left, right]: [(Vec2, f32); 2], intent: &Intent) -> f32 {
-    let push = |(direction, distance): (Vec2, f32)| {
-        let closeness = (1.0 - (distance - WALL_GAP) / model.wall_range).max(0.0);
-        closeness * closeness * direction.perp_dot(intent.direction)
-    };
-
-    model.wall_push * (push(left) + push(right)) * intent.stop_in.min(1.0)
-}
-
-/// The share of free speed that is left. It falls with the density ahead, of which `opposing` comes the other way, until
-/// the flow is that of a queue. That is the same at any density, unless a stream opposes it.
-#[inline(always)]
-fn crowding(model: &Parameters, density: f32, opposing: f32, [left, right]: [(Vec2, f32); 2], ahead: Vec2) -> f32 {
-    let (ratio, queueing) = (density / model.half_speed_density, density / model.queue_density);
-    let (opposing, queueing) = (opposing.min(STREAM), queueing * queueing);
-    let walking = 1.0 / (1.0 + ratio * ratio + queueing * queueing + model.oncoming * opposing * opposing);
-    let (narrowness, funnel) =
-        ((1.0 - (left.1 + right.1) * (1.0 / WIDE_PASSAGE)).max(0.0), (left.0 + right.0).dot(ahead).clamp(0.0, 1.0));
-    let friction = model.giving_way * funnel + model.wedging * (density - MOVING_QUEUE).clamp(0.0, WEDGED);
-    let lost = model.orderliness * narrowness + friction * opposing * (1.0 / STREAM);
-    walking.max(model.queue_flow * (1.0 - lost).max(LEAST_QUEUE_FLOW) / density.max(MOVING_QUEUE))
-}
-
-#[inline(always)]
-fn pressure<S: Simd>(
-    simd: S,
-    model: &Parameters,
-    around: &mut Around,
-    intent: &Intent,
-    walls: [(Vec2, f32); 2],
-    speed: f32,
-) -> Pressure {
-    let (zero, one) = (f32x16::splat(simd, 0.0), f32x16::splat(simd, 1.0));
-    let g = intent.direction;
-    let own = g * speed.max(0.5);
-    let facing = (1.0 - model.repulsion_from_behind) / 4.0;
-    let (base, theirs, range) = if g == Vec2::ZERO {
-        (0.0, -YIELDING, YIELDING_RANGE)
-    } else {
-        (
-            model.repulsion_from_behind + 2.0 * facing,
-            facing,
-            model.repulsion_range + model.repulsion_seconds * speed.min(BRISK),
-        )
-    };
-    let (per_range, per_miss, per_density_range) = (1.0 / range, 1.0 / model.miss, 1.0 / model.density_range);
-
-    let [
-        mut push_x,
-        mut push_y,
-        mut sidestep,
-        mut density,
-        mut dodged,
-        mut dodged_reflex,
-        mut against,
-        mut opposing,
-        mut onward,
-    ] = [zero; 9];
-    for at in around.vectors() {
-        let (x, y, distance) = (around.x.load(simd, at), around.y.load(simd, at), around.seen_at.load(simd, at));
-        let (heading_x, heading_y) = (around.heading[0].load(simd, at), around.heading[1].load(simd, at));
-        let ahead = x * g.x + y * g.y;
-        let opposed = (heading_x * -g.x - heading_y * g.y).max(0.0);
-
-        let weight = (ahead * facing + (x * heading_x + y * heading_y) * theirs + base).max(0.0);
-        let closeness = (one - (distance - SEPARATION) * per_range).max(0.0);
-        let push = weight * closeness * closeness;
-        push_x += push * x;
-        push_y += push * y;
-
-        let straight_ahead = ahead * ahead;
-        let presence = (one - distance * per_density_range).max(0.0) * ahead.max(0.0);
-        opposing += presence * opposed;
-        let (velocity_x, velocity_y) = (around.velocity[0].load(simd, at), around.velocity[1].load(simd, at));
-        density += presence;
-        onward += presence * (velocity_x * g.x + velocity_y * g.y).max(0.0);
-        against += presence * opposed * straight_ahead * straight_ahead;
-
-        // The time and the signed distance of closest approach.
-        let (closing_x, closing_y) = (-velocity_x + own.x, -velocity_y + own.y);
-        let per_speed = one / (closing_x * closing_x + closing_y * closing_y + 1e-6).sqrt();
-        let time = (x * closing_x + y * closing_y) * distance * per_speed * per_speed;
-        let miss = (closing_x * y - closing_y * x) * distance * per_speed;
-        let girth = around.girth.load(simd, at);
-        let soon = (one - time * (1.0 / HORIZON)).max(0.0);
-        let near = (one - (miss.abs() - girth).max(0.0) * per_miss).max(0.0);
-        let fading = (-distance + VIEW_RANGE).min(1.0).max(0.0);
-        let counts = ahead.simd_gt(0.0) & time.simd_gt(0.0) & (distance * ahead).simd_lt(intent.stop_in);
-        let threat = counts.select(soon * near * fading * (girth * 2.0 + 1.0), zero);
-
-        let chosen = u32x16::from_slice(simd, &around.ids.0[at..at + LANES]).simd_eq(intent.dodge.other);
-        let reflex = ((miss + opposed * KEEP_RIGHT) * -10.0).min(1.0).max(-1.0);
-        sidestep += threat * reflex;
-        dodged_reflex += chosen.select(threat * reflex, zero);
-        dodged = dodged.max(chosen.select(threat, zero));
-        around.threat.store(at, chosen.select(threat * PERSISTENCE, threat));
-    }
-
-    let (presence, against, dodged) = (density.reduce_sum(), against.reduce_sum(), dodged.reduce_max());
-    // The weights add up to a third of the range squared, less what lies behind the walls on either side.
-    let hidden =
-        walls.map(|(_, metres)| (1.0 - metres * per_density_range).max(0.0)).map(|share| share * share * share / 2.0);
-    let area = model.density_range * model.density_range / 3.0 * (1.0 - model.confinement * (hidden[0] + hidden[1]));
-    let (density, opposing) = (presence / area, opposing.reduce_sum() / area);
-
-    let freedom = ((CRUSH - density - opposing) / (CRUSH - ROOM_TO_CHOOSE)).clamp(0.0, 1.0);
-    let by_choice = intent.dodge.side.map_or(0.0, |side| side * dodged - dodged_reflex.reduce_sum());
-    Pressure {
-        repulsion: Vec2::new(push_x.reduce_sum(), push_y.reduce_sum()) * -model.repulsion,
-        sidestep: ((sidestep.reduce_sum() + by_choice * freedom) * model.sidestep).clamp(-MOST_SIDESTEP, MOST_SIDESTEP)
-            - model.keep_right * (against - FEW_ONCOMING).clamp(0.0, 1.0),
-        crowding: crowding(model, density, opposing, walls, g),
-        onward: onward.reduce_sum() / presence.max(1e-3),
-        pace: 1.0 + (intent.dodge.pace - 1.0) * (dodged / FULL_THREAT).min(1.0) * freedom,
-        worst: around.worst_threat(simd, usize::MAX),
-    }
-}
-
 /// The greatest speed along `direction` that keeps the time gap to everyone in the way.
 #[inline(always)]
-fn headway_speed<S: Simd>(simd: S, model: &Parameters, around: &Around, direction: Vec2) -> f32 {
-    let mut limit = f32x16::splat(simd, TOP_SPEED);
+fn headway_speed<S: Simd>(simd: S, model: &Parameters, around: Around, direction: Vec2) -> f32 {
+    let (squad, mut limit) = (around.squad, f32x16::splat(simd, TOP_SPEED));
     for at in around.vectors() {
-        let (x, y, distance) = (around.x.load(simd, at), around.y.load(simd, at), around.seen_at.load(simd, at));
+        let (x, y, distance) = (squad.x.load(simd, at), squad.y.load(simd, at), squad.seen_at.load(simd, at));
         let offset = (y * direction.x - x * direction.y) * distance * (1.0 / model.in_the_way);
         let overlap = -(offset * offset) + 1.0;
         let in_the_way = (x * direction.x + y * direction.y).simd_gt(0.0) & overlap.simd_gt(0.0);

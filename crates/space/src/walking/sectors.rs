@@ -3,10 +3,11 @@
 //! The increments are the thesis's. Its distances are not given, and are reconstructed.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{f32x8, f32x16};
+use fearless_simd::{Level, dispatch, f32x8, f32x16};
 use glam::Vec2;
 
-use super::{Around, VIEW_RANGE};
+use super::{Around, Bodies, Setting, Squad, VIEW_RANGE};
+use crate::Grid;
 
 /// Sectors are numbered from the left.
 pub const SECTORS: usize = 7;
@@ -42,21 +43,21 @@ pub fn sector_of(ahead: Vec2, direction: Vec2) -> usize {
     if ahead.perp_dot(direction) > 0.0 { CENTRE_SECTOR - outward } else { CENTRE_SECTOR + outward }
 }
 
-/// The occupancy of the view about the unit vector `ahead`. Call it after [`step`](super::step), which finds who is
+/// The occupancy of the view about the unit vector `ahead`. Call it after [`Steps::plan`](super::Steps::plan), which finds who is
 /// likely to collide.
 #[inline(always)]
-pub fn sectors<S: Simd>(simd: S, around: &Around, ahead: Vec2) -> Sectors {
+pub fn sectors<S: Simd>(simd: S, around: Around, ahead: Vec2) -> Sectors {
     let mut sums = [splat(simd, 0.0); SECTORS];
     let mut people = [0; 2];
     for at in around.vectors() {
-        let (x, y) = (around.x.load(simd, at), around.y.load(simd, at));
-        let distance = around.seen_at.load(simd, at) - around.girth.load(simd, at);
+        let (x, y) = (around.squad.x.load(simd, at), around.squad.y.load(simd, at));
+        let distance = around.squad.seen_at.load(simd, at) - around.squad.girth.load(simd, at);
         let (forward, on_left) = (x * ahead.x + y * ahead.y, (y * ahead.x - x * ahead.y).simd_gt(0.0));
         let in_view = forward.simd_gt(0.0) & distance.simd_lt(VIEW_RANGE);
-        let alike = around.heading[0].load(simd, at) * ahead.x + around.heading[1].load(simd, at) * ahead.y;
+        let alike = around.squad.heading[0].load(simd, at) * ahead.x + around.squad.heading[1].load(simd, at) * ahead.y;
 
         let colliding =
-            around.threat.load(simd, at).simd_gt(0.0).select((-alike + 1.0) * PER_OPPOSITION, splat(simd, 0.0));
+            around.squad.threat.load(simd, at).simd_gt(0.0).select((-alike + 1.0) * PER_OPPOSITION, splat(simd, 0.0));
         let weight = alike.simd_gt(0.5).select(splat(simd, 0.1), (-distance + VIEW_RANGE) * 0.2 + colliding);
         let weight = distance.simd_gt(QUITE_FAR).select(splat(simd, 0.2), weight);
         let weight =
@@ -88,13 +89,24 @@ pub fn sectors<S: Simd>(simd: S, around: &Around, ahead: Vec2) -> Sectors {
     Sectors { occupancy, people }
 }
 
+/// As [`sectors`], for a row outside the walk. Nobody counts as likely to collide.
+pub fn sectors_of_row(grid: &Grid, bodies: &Bodies, setting: Setting, row: usize, ahead: Vec2) -> Sectors {
+    let mut squad = Squad::default();
+    squad.start_at(grid, row);
+    dispatch!(Level::fallback(), simd => {
+        let member = squad.add(simd, grid, bodies, setting, row, ahead);
+        squad.measure(simd, bodies);
+        sectors(simd, squad.around(member), ahead)
+    })
+}
+
 /// How far a ray down the middle of each sector goes before it meets a wall.
 #[inline(always)]
-fn free_distances<S: Simd>(simd: S, around: &Around, ahead: Vec2) -> [f32; 8] {
+fn free_distances<S: Simd>(simd: S, around: Around, ahead: Vec2) -> [f32; 8] {
     let (cosine, sine) = (f32x8::load_array(simd, MIDDLE_COSINES), f32x8::load_array(simd, MIDDLE_SINES));
     let (x, y) = (cosine * ahead.x - sine * ahead.y, sine * ahead.x + cosine * ahead.y);
     let mut free = f32x8::splat(simd, VIEW_RANGE);
-    for wall in &around.walls {
+    for wall in around.walls() {
         if wall.facing {
             let (after_from, before_to) = (y * wall.from.x - x * wall.from.y, x * wall.to.y - y * wall.to.x);
             let distance = f32x8::splat(simd, wall.from.perp_dot(wall.to)) / (after_from + before_to).max(1e-9);

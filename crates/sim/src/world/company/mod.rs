@@ -11,7 +11,7 @@ mod stragglers;
 use std::ops::Range;
 
 use passerby_space::Vec2;
-use passerby_space::walking::{Around, Intent};
+use passerby_space::walking::{Intent, Squad};
 use serde::{Deserialize, Serialize};
 
 use super::{Body, Course, Index, State, Walker, World};
@@ -173,10 +173,17 @@ impl Parties {
 
     /// Changes a step for company's sake, and returns the factor on its speed.
     #[inline(always)]
-    pub(super) fn adjust(&self, row: usize, intent: &mut Intent, around: &mut Around, may_lean: bool) -> f32 {
+    pub(super) fn adjust(
+        &self,
+        row: usize,
+        intent: &mut Intent,
+        squad: &mut Squad,
+        member: usize,
+        may_lean: bool,
+    ) -> f32 {
         let Some(&Keeping { party, pace, lean, berth }) = self.keeping.get(row) else { return 1.0 };
         if party.is_some() {
-            around.keep_company(self.with(row), FAMILIARITY);
+            squad.keep_company(member, self.with(row), FAMILIARITY);
         }
         if may_lean && lean + berth != 0.0 {
             intent.direction = (intent.direction + intent.direction.perp() * (lean + berth)).normalize_or_zero();
