@@ -8,7 +8,7 @@ use passerby_source::{Problem, brief};
 use super::World;
 
 /// An object, in the plan's own metres.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize)]
 pub struct ObjectState<'a> {
     pub object: u32,
     pub name: Cow<'a, str>,

@@ -39,7 +39,8 @@ pub struct Figure {
     pub activity: Symbol,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
+#[serde(untagged)]
 pub enum TraitValue<'a> {
     Number(f32),
     Name(&'a str),

@@ -34,7 +34,7 @@ pub struct StageSummary {
 }
 
 /// An event as it is now, in the plan's own metres.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize)]
 pub struct EventState<'a> {
     pub name: String,
     pub kind: &'a str,

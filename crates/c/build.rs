@@ -1,0 +1,9 @@
+//! Generates the header. A test keeps `include/passerby.h` the same as it.
+
+fn main() -> Result<(), Box<dyn std::error::Error>> {
+    println!("cargo::rerun-if-changed=src\ncargo::rerun-if-changed=cbindgen.toml");
+    let config = cbindgen::Config::from_file("cbindgen.toml")?;
+    let header = cbindgen::Builder::new().with_config(config).with_src("src/lib.rs").generate()?;
+    header.write_to_file(std::path::Path::new(&std::env::var("OUT_DIR")?).join("passerby.h"));
+    Ok(())
+}
