@@ -7,6 +7,7 @@ use passerby_source::Problem;
 
 use super::read_summary;
 use crate::Setting;
+use crate::folder::Lock;
 
 const RUNS: &str = "runs";
 
@@ -19,6 +20,8 @@ pub(super) struct Destination {
     replaces: Option<PathBuf>,
     /// Whether `working` was made here, and may be removed.
     own: bool,
+    /// On `working`, and on the run that it replaces.
+    _locks: Vec<Lock>,
 }
 
 fn failed(path: &Path, what: &str, error: &std::io::Error) -> Problem {
@@ -39,7 +42,9 @@ fn make_new(first: u64, candidate: impl Fn(u64) -> PathBuf) -> Result<PathBuf, P
 
 impl Destination {
     pub fn claim(out: Option<&Path>, overwrite: bool) -> Result<Self, Problem> {
-        let in_place = |path: PathBuf, own| Self { target: path.clone(), working: path, replaces: None, own };
+        let in_place = |path: PathBuf, own| {
+            Ok(Self { _locks: vec![Lock::take(&path)?], target: path.clone(), working: path, replaces: None, own })
+        };
         let make = |path: &Path| std::fs::create_dir_all(path).map_err(|error| failed(path, "made", &error));
         let Some(out) = out else {
             make(Path::new(RUNS))?;
@@ -48,13 +53,13 @@ impl Destination {
                 .flatten()
                 .filter_map(|entry| entry.ok()?.file_name().to_str()?.parse::<u32>().ok());
             let next = u64::from(numbers.max().unwrap_or(0)) + 1;
-            return Ok(in_place(make_new(next, |number| Path::new(RUNS).join(number.to_string()))?, true));
+            return in_place(make_new(next, |number| Path::new(RUNS).join(number.to_string()))?, true);
         };
         if !out.exists() {
-            return make(out).map(|()| in_place(out.to_owned(), true));
+            return make(out).and_then(|()| in_place(out.to_owned(), true));
         }
         if std::fs::read_dir(out).map_err(|error| failed(out, "used as a run folder", &error))?.next().is_none() {
-            return Ok(in_place(out.to_owned(), false));
+            return in_place(out.to_owned(), false);
         }
 
         let is_run =
@@ -69,8 +74,15 @@ impl Destination {
             );
         }
         let real = out.canonicalize().map_err(|error| failed(out, "read", &error))?;
+        let earlier = Lock::take(&real)?;
         let working = make_new(1, |number| real.with_added_extension(format!("partial{number}")))?;
-        Ok(Self { target: out.to_owned(), working, replaces: Some(real), own: true })
+        Ok(Self {
+            _locks: vec![earlier, Lock::take(&working)?],
+            target: out.to_owned(),
+            working,
+            replaces: Some(real),
+            own: true,
+        })
     }
 
     pub fn working_folder(&self) -> &Path {
@@ -91,7 +103,7 @@ impl Destination {
 
 impl Drop for Destination {
     fn drop(&mut self) {
-        // A run that has its summary is worth keeping, even if its page could not be made.
+        // A run that has its summary is worth keeping, even if that is a checkpoint's or its page could not be made.
         if self.own && read_summary(&self.working).is_none() {
             let _ = std::fs::remove_dir_all(&self.working);
         }

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::layout::{AS_WRITTEN, INDEX, Layout, is_plain};
 use crate::Wardrobe;
-use crate::folder::{damaged, unreadable, write_whole};
+use crate::folder::{damaged, unreadable, unwritable, write_whole};
 
 pub(crate) const FOLDER: &str = "inputs";
 
@@ -32,8 +32,7 @@ pub(super) fn store(run: &Path, files: &Files, wardrobe: &Wardrobe, recording: &
     let folder = run.join(FOLDER);
     let write_bytes = |name: &Path, bytes: &[u8]| {
         let path = folder.join(name);
-        std::fs::create_dir_all(path.parent().unwrap_or(&folder))
-            .map_err(|error| Problem::in_file(path.display(), format!("cannot be written: {error}")))?;
+        std::fs::create_dir_all(path.parent().unwrap_or(&folder)).map_err(|error| unwritable(&path, error))?;
         write_whole(path, bytes)
     };
     wardrobe.copies().into_iter().try_for_each(|(name, bytes)| write_bytes(&name, bytes))?;

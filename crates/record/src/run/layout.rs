@@ -18,7 +18,7 @@ pub(super) const INDEX: &str = "index.json";
 const LONGEST_NAME: usize = 240;
 
 /// Whether a path stays below the folder on every system.
-pub(crate) fn is_plain(path: &str) -> bool {
+pub fn is_plain(path: &str) -> bool {
     path.split('/')
         .all(|part| !matches!(part, "" | "." | "..") && part.len() <= LONGEST_NAME && !part.contains(['\\', ':', '\0']))
 }

@@ -1,5 +1,6 @@
 //! Running a scene into a folder, and continuing it from there.
 
+mod checkpoint;
 mod destination;
 #[cfg(feature = "replay")]
 pub(crate) mod directed;
@@ -13,6 +14,7 @@ mod perform;
 mod retake;
 mod showing;
 mod sink;
+mod tables;
 mod transcribe;
 
 use std::ops::ControlFlow;
@@ -20,21 +22,22 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use indexmap::IndexMap;
-use passerby_sim::{Options, Registry, Scene, Summary, World};
+use passerby_sim::{MAX_SECONDS, Options, Registry, Scene, Summary, World};
 use passerby_source::{Problem, Problems};
 use serde::Serialize;
 
 use self::destination::Destination;
 pub(crate) use self::inputs::FOLDER as INPUTS;
 use self::inputs::Recording;
-pub(crate) use self::layout::is_plain;
-use self::perform::{Performer, Tables, carry_on, check_space, perform};
+pub use self::layout::is_plain;
+use self::perform::{Performer, carry_on, check_space, perform};
 pub use self::retake::Retake;
 use self::showing::LastShown;
-use crate::folder::{damaged, unreadable};
+use self::tables::Tables;
+use crate::folder::{Draft, Lock, damaged, recover, unreadable};
 use crate::measure::{self, Clearing, Figures, Saved};
 use crate::staging::Staging;
-use crate::{REPLAY_FILE, Recorder, Setting, Wardrobe, readings};
+use crate::{Casting, REPLAY_FILE, Recorder, Setting, Wardrobe, readings};
 
 const SUMMARY: &str = "summary.json";
 const SNAPSHOT: &str = "world.cbor";
@@ -64,13 +67,20 @@ pub struct RunOptions {
 pub struct RunSummary {
     pub format: u32,
     pub scene: String,
-    /// `duration`, `empty`, `interrupted` or `disk full`.
+    /// `duration`, `empty`, `interrupted`, `disk full`, or `checkpoint` if the run went on from here.
     pub ended: &'static str,
     #[serde(flatten)]
     pub world: Summary,
     pub clearing: Clearing,
     /// By name.
     pub measures: IndexMap<String, Figures>,
+}
+
+impl RunSummary {
+    fn draft(&self, folder: &Path) -> Result<Draft, Problem> {
+        let text = serde_json::to_string_pretty(self).map_err(|error| Problem::new(error.to_string()))?;
+        Draft::holding(folder.join(SUMMARY), (text + "\n").as_bytes())
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -81,19 +91,55 @@ pub struct Finished {
     pub recorded: bool,
 }
 
+impl RunOptions {
+    /// Ticks between poses that are so many seconds apart.
+    pub fn interval(seconds: f64) -> Result<u32, Problem> {
+        Some(passerby_action::ticks(seconds))
+            .filter(|&every| every > 0 && (passerby_action::seconds(every) - seconds).abs() < 1e-6)
+            .ok_or_else(|| Problem::new("expected a multiple of 0.1 s, the length of a tick"))
+    }
+
+    /// `seconds`, if a run can last so long.
+    pub fn duration(seconds: f64) -> Result<f64, Problem> {
+        Some(seconds)
+            .filter(|seconds| (0.0..=MAX_SECONDS).contains(seconds))
+            .ok_or_else(|| Problem::new(format!("expected seconds, from 0 to {MAX_SECONDS}")))
+    }
+}
+
 /// Called after each tick. Breaking ends the run there, whole and resumable.
 pub type Watcher<'a> = &'a mut dyn FnMut(&World) -> ControlFlow<()>;
 
 /// Runs a scene and writes its folder. An earlier run is replaced only once the new one is complete.
 pub fn run(scene: Arc<Scene>, options: &RunOptions, watcher: Watcher) -> Result<Finished, Problems> {
+    let wardrobe = Wardrobe::of_scene(&scene)?;
+    run_dressed(scene, &wardrobe, options, watcher)
+}
+
+/// As [`run`], for a scene of stored files whose [characters and clips](Wardrobe::copies) are in `folder`.
+pub fn run_with_bodies(
+    scene: Arc<Scene>,
+    folder: &Path,
+    options: &RunOptions,
+    watcher: Watcher,
+) -> Result<Finished, Problems> {
+    let wardrobe = Wardrobe::load(folder, &Casting::of(&scene), &None)?;
+    run_dressed(scene, &wardrobe, options, watcher)
+}
+
+fn run_dressed(
+    scene: Arc<Scene>,
+    wardrobe: &Wardrobe,
+    options: &RunOptions,
+    watcher: Watcher,
+) -> Result<Finished, Problems> {
     let recording = options.record_every.map(|every| Recording { every, watch: options.watch.clone() });
     let engine = engine_options(&scene, options.threads, options.scalar, recording.is_some(), &options.watch)?;
-    let wardrobe = Wardrobe::of_scene(&scene)?;
     let destination = Destination::claim(options.out.as_deref(), options.overwrite)?;
     let mut world = World::new(scene, options.seed, &engine)?;
     instruct(&mut world, &options.instructions)?;
     let staging = Staging::of(&world);
-    let kept = recording.as_ref().map(|recording| (recording, &staging, &wardrobe));
+    let kept = recording.as_ref().map(|recording| (recording, &staging, wardrobe));
     let summary = perform(&mut world, destination.working_folder(), options.duration, kept, watcher)?;
     Ok(Finished { folder: destination.finish()?, summary, recorded: recording.is_some() })
 }
@@ -112,6 +158,10 @@ pub fn resume(
         let problem = Problem::in_file(folder.display(), "this is a retake, which cannot be resumed");
         return Err(problem.hint("make the retake again with a longer `--duration`").into());
     }
+    let _lock = Lock::take(folder)?;
+    // Nothing is removed from a folder that is no run.
+    Setting::read(folder)?;
+    recover(folder, readings::FOLDER)?;
     let (mut world, recording, _) = open_saved(folder, threads, registry)?;
     let shown = if world.tick().is_multiple_of(recording.every) && world.time() >= world.scene().warm_up {
         LastShown::of(&world)

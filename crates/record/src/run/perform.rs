@@ -7,12 +7,12 @@ use std::time::Instant;
 use passerby_sim::World;
 use passerby_source::Problem;
 
+use super::checkpoint::Checkpoints;
 use super::inputs::{self, Recording};
 use super::showing::LastShown;
-use super::{RunSummary, SNAPSHOT, SUMMARY, Watcher, journal, transcribe};
-use crate::folder::{Draft, write_whole};
-use crate::measure::{Meter, Saved};
-use crate::readings::Cases;
+use super::tables::Tables;
+use super::{RunSummary, Watcher, read_summary, transcribe};
+use crate::measure::{Meter, Report, Saved};
 use crate::staging::Staging;
 use crate::{Recorder, Wardrobe, estimated_bytes};
 
@@ -25,7 +25,7 @@ const RESERVE_BYTES: u64 = 100 << 20;
 const POSES_PER_LOOK: usize = 200_000;
 
 /// For each person, and last for what is nobody's, whether their rows come from one world. `None` is all of them.
-type Share = Option<Arc<[bool]>>;
+pub(super) type Share = Option<Arc<[bool]>>;
 
 /// A world, or the several of a retake.
 pub(super) trait Performer {
@@ -43,6 +43,11 @@ pub(super) trait Performer {
     fn shares(&self) -> Vec<Share> {
         vec![None]
     }
+
+    /// Whether its world is all that is needed to go on, so that checkpoints are worth taking.
+    fn is_resumable(&self) -> bool {
+        false
+    }
 }
 
 impl Performer for World {
@@ -54,39 +59,9 @@ impl Performer for World {
         World::step(self);
         Ok(())
     }
-}
 
-pub(super) struct Tables {
-    recorder: Recorder,
-    /// Ticks between poses.
-    every: u32,
-    shown: LastShown,
-    cases: Cases,
-}
-
-impl Tables {
-    pub fn new(recorder: Recorder, every: u32, shown: LastShown, folder: &Path) -> Self {
-        Self { recorder, every, shown, cases: Cases::new(folder) }
-    }
-
-    fn for_each_share(
-        &mut self,
-        performer: &impl Performer,
-        shares: &[Share],
-        add: impl Fn(&mut Self, &World) -> Result<(), Problem>,
-    ) -> Result<(), Problem> {
-        performer.worlds().zip(shares).try_for_each(|(world, share)| {
-            self.recorder.only.clone_from(share);
-            add(self, world)
-        })
-    }
-
-    fn add_poses(&mut self, world: &World) -> Result<(), Problem> {
-        if world.time() < world.scene().warm_up {
-            return Ok(());
-        }
-        transcribe::poses(world, &mut self.recorder)?;
-        self.shown.record(world, &mut self.recorder)
+    fn is_resumable(&self) -> bool {
+        true
     }
 }
 
@@ -115,6 +90,27 @@ pub(super) fn perform(
 /// Steps to the end, and writes everything that closes a run. `earlier` holds the phase times of a run so far.
 pub(super) fn carry_on(
     performer: &mut impl Performer,
+    meter: Meter,
+    duration: f64,
+    tables: Option<Tables>,
+    folder: &Path,
+    watcher: Watcher,
+    earlier: &serde_json::Value,
+) -> Result<RunSummary, Problem> {
+    let is_resumable = performer.is_resumable() && tables.is_some();
+    step_and_write(performer, meter, duration, tables, folder, watcher, earlier).map_err(|problem| match read_summary(
+        folder,
+    )
+    .and_then(|summary| summary["simulated_s"].as_f64())
+    {
+        Some(time) if is_resumable && problem.hint.is_empty() => problem
+            .hint(format!("the first {time} s are kept in {}, and `resume` goes on from there", folder.display())),
+        _ => problem,
+    })
+}
+
+fn step_and_write(
+    performer: &mut impl Performer,
     mut meter: Meter,
     duration: f64,
     mut tables: Option<Tables>,
@@ -123,65 +119,71 @@ pub(super) fn carry_on(
     earlier: &serde_json::Value,
 ) -> Result<RunSummary, Problem> {
     let (mut stopped, mut poses, mut measuring_s, mut recording_s) = (None, 0, 0.0, 0.0);
+    let summarize = |world: &World, report: &Report, ended, own: [f64; 2]| {
+        let mut summary = RunSummary {
+            format: SUMMARY_FORMAT,
+            scene: world.scene().title.clone(),
+            ended,
+            world: world.summary(),
+            clearing: report.clearing.clone(),
+            measures: report.measures.iter().map(|it| (it.measure.name.clone(), it.figures.clone())).collect(),
+        };
+        let phases = &mut summary.world.phase_s;
+        phases.extend(["measure", "record"].map(String::from).into_iter().zip(own));
+        phases.iter_mut().for_each(|(phase, seconds)| *seconds += earlier[phase].as_f64().unwrap_or(0.0));
+        summary
+    };
     let shares = performer.shares();
+    let mut checkpoints = tables
+        .as_ref()
+        .filter(|_| performer.is_resumable())
+        .map(|tables| Checkpoints::new(performer.world(), tables.every));
     while stopped.is_none() && !performer.world().is_over(duration) {
         performer.step()?;
         let (world, began) = (performer.world(), Instant::now());
         meter.observe(world);
         measuring_s += began.elapsed().as_secs_f64();
-        if let Some(tables) = &mut tables {
-            let began = Instant::now();
-            tables
-                .for_each_share(performer, &shares, |tables, world| journal::last_step(world, &mut tables.recorder))?;
-            tables.cases.observe(world)?;
-            if world.tick().is_multiple_of(tables.every) {
-                tables.for_each_share(performer, &shares, Tables::add_poses)?;
-                poses += world.people().len();
-            }
-            if poses >= POSES_PER_LOOK {
-                poses = 0;
-                stopped = fs4::available_space(folder).is_ok_and(|free| free < RESERVE_BYTES).then_some("disk full");
-            }
-            recording_s += began.elapsed().as_secs_f64();
+        stopped = watcher(world).is_break().then_some("interrupted");
+        let Some(mut open) = tables.take() else { continue };
+
+        let began = Instant::now();
+        poses += open.add_last_step(performer, &shares)?;
+        if poses >= POSES_PER_LOOK {
+            poses = 0;
+            stopped = stopped.or((!has_room(folder, 0)).then_some("disk full"));
         }
-        stopped = stopped.or(watcher(world).is_break().then_some("interrupted"));
+        let goes_on = stopped.is_none() && !world.is_over(duration);
+        // Going on from a checkpoint copies the tables, so one is passed over where that would fill the disk.
+        if goes_on && checkpoints.as_mut().and_then(|it| it.due(world)).is_some_and(|bytes| has_room(folder, bytes)) {
+            let report = meter.report(world);
+            let summary = summarize(world, &report, "checkpoint", [measuring_s, recording_s]);
+            let saved = Saved { digest: world.digest(), meter: meter.clone(), report };
+            let (every, shown) = open.close(performer, &shares, &saved, &summary, folder)?;
+            open = Tables::new(Recorder::reopen(folder)?, every, shown, folder);
+        }
+        tables = Some(open);
+        recording_s += began.elapsed().as_secs_f64();
     }
 
     let world = performer.world();
     let ended =
         stopped.filter(|_| !world.is_over(duration)).unwrap_or(if world.is_empty() { "empty" } else { "duration" });
     let report = meter.report(world);
-    let mut summary = RunSummary {
-        format: SUMMARY_FORMAT,
-        scene: world.scene().title.clone(),
-        ended,
-        world: world.summary(),
-        clearing: report.clearing.clone(),
-        measures: report.measures.iter().map(|it| (it.measure.name.clone(), it.figures.clone())).collect(),
-    };
-    summary.world.phase_s.extend([("measure".into(), measuring_s), ("record".into(), recording_s)]);
-    summary.world.phase_s.iter_mut().for_each(|(phase, seconds)| *seconds += earlier[phase].as_f64().unwrap_or(0.0));
-
-    let recorded = tables.is_some();
-    if let Some(mut tables) = tables {
-        tables.for_each_share(performer, &shares, |tables, world| {
-            journal::running_actions(world, &mut tables.recorder)
-        })?;
-        // Everything is written before anything is put in place, so that a failure leaves all as it was.
-        let (snapshot, file) = Draft::create(folder.join(SNAPSHOT))?;
-        world.save(file).map_err(|error| snapshot.unwritable(error))?;
-        let measures = Saved { digest: world.digest(), meter, report }.draft(folder)?;
-        let cases = tables.cases.finish()?;
-        tables.recorder.finish()?;
-        measures.into_iter().chain(cases).chain([snapshot]).try_for_each(Draft::commit)?;
-    }
-    let text = serde_json::to_string_pretty(&summary).map_err(|error| Problem::new(error.to_string()))?;
-    write_whole(folder.join(SUMMARY), (text + "\n").as_bytes())?;
-    if recorded {
-        #[cfg(feature = "replay")]
-        crate::write_replay(folder)?;
+    let summary = summarize(world, &report, ended, [measuring_s, recording_s]);
+    match tables {
+        Some(tables) => {
+            tables.close(performer, &shares, &Saved { digest: world.digest(), meter, report }, &summary, folder)?;
+            #[cfg(feature = "replay")]
+            crate::write_replay(folder)?;
+        }
+        None => summary.draft(folder)?.commit()?,
     }
     Ok(summary)
+}
+
+/// Whether so many bytes more would leave enough for finishing a run.
+fn has_room(folder: &Path, bytes: u64) -> bool {
+    !fs4::available_space(folder).is_ok_and(|free| free < RESERVE_BYTES.saturating_add(bytes))
 }
 
 pub(super) fn check_space(world: &World, duration: f64, every: u32, folder: &Path) -> Result<(), Problem> {
