@@ -50,6 +50,9 @@ pub fn account(Finished { folder, summary: run, recorded }: &Finished) -> String
 
     lines.push(format!("\nSummary: {}", folder.join("summary.json").display()));
     if *recorded {
+        if matches!(run.ended, "interrupted" | "disk full") {
+            lines.push(format!("Go on:   passerby resume {} --duration SECONDS", folder.display()));
+        }
         if !run.measures.is_empty() {
             lines.push(format!("Series:  {}", folder.join("measures.csv").display()));
         }

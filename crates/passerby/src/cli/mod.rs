@@ -4,11 +4,13 @@ mod account;
 mod assets;
 mod check;
 mod export;
+mod interrupt;
 pub mod net;
 mod new;
 mod plans;
 mod run;
 mod studio;
+mod sweep;
 mod words;
 
 use std::ffi::OsString;
@@ -38,6 +40,8 @@ enum Command {
     Resume(run::Resume),
     /// Run again with some people changed, while everyone else does just what they did
     Retake(run::Retake),
+    /// Run scenes with many seeds and varied values, and compare them in a table and plots
+    Sweep(sweep::Sweep),
     /// Tell what a person saw, believed, weighed and chose
     Why {
         /// A run folder
@@ -97,6 +101,7 @@ fn execute(command: Command) -> Result<u8, Problems> {
         Command::Run(command) => return command.execute(),
         Command::Resume(command) => return command.execute(),
         Command::Retake(command) => return command.execute(),
+        Command::Sweep(command) => return command.execute(),
         Command::Why { run, person, at, json } => {
             let story = passerby_record::why(&run, &person, at)?;
             let text = if json { serde_json::to_string_pretty(&story) } else { Ok(story.to_string()) };
@@ -114,11 +119,7 @@ fn execute(command: Command) -> Result<u8, Problems> {
 }
 
 fn seconds(text: &str) -> Result<f64, String> {
-    let most = passerby_sim::MAX_SECONDS;
-    text.parse()
-        .ok()
-        .filter(|seconds| (0.0..=most).contains(seconds))
-        .ok_or(format!("expected seconds, from 0 to {most}"))
+    passerby_record::RunOptions::duration(text.parse().unwrap_or(f64::NAN)).map_err(|problem| problem.cause)
 }
 
 /// Writes a result. A reader that has stopped reading is no error.

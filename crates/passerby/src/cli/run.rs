@@ -1,23 +1,21 @@
 //! `run`, `resume` and `retake`.
 
-use std::ops::ControlFlow;
 use std::path::PathBuf;
-use std::sync::atomic::{AtomicBool, Ordering};
 
 use indicatif::{ProgressBar, ProgressStyle};
-use passerby_action::{seconds as in_seconds, ticks};
+use passerby_action::ticks;
 use passerby_record::{Finished, RunOptions, Watcher};
 use passerby_sim::{Files, Recast, Registry, Scene, World};
 use passerby_source::Problems;
 
+use super::interrupt::{self, INTERRUPTED};
 use super::{account, print, remark, seconds};
 
-/// The exit code of a run that was cut short: by Ctrl-C, as shells expect, or by the disk.
-const INTERRUPTED: u8 = 130;
+/// The exit code of a run that the disk cut short.
 const DISK_FULL: u8 = 1;
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
-enum Record {
+pub enum Record {
     /// Everything that `why`, `resume` and the replay need
     All,
     /// Only summary.json
@@ -104,11 +102,13 @@ pub struct Retake {
     threads: Option<usize>,
 }
 
-fn interval(text: &str) -> Result<u32, String> {
-    let wanted = seconds(text)?;
-    Some(ticks(wanted))
-        .filter(|&every| every > 0 && (in_seconds(every) - wanted).abs() < 1e-6)
-        .ok_or("expected a multiple of 0.1 s, the length of a tick".into())
+pub fn interval(text: &str) -> Result<u32, String> {
+    RunOptions::interval(seconds(text)?).map_err(|problem| problem.cause)
+}
+
+pub fn progress_bar(length: u64) -> ProgressBar {
+    let style = ProgressStyle::with_template("{bar:40} {msg}").unwrap_or_else(|_| ProgressStyle::default_bar());
+    ProgressBar::new(length).with_style(style)
 }
 
 impl Run {
@@ -161,25 +161,17 @@ impl Retake {
 
 /// Runs with a progress bar, stops cleanly on Ctrl-C, and gives the account.
 fn attend(duration: f64, run: impl FnOnce(Watcher) -> Result<Finished, Problems>) -> Result<u8, Problems> {
-    static STOP: AtomicBool = AtomicBool::new(false);
-    STOP.store(false, Ordering::Relaxed);
-    // This fails only if a handler is set already, as in a second run of the same process.
-    let _ = ctrlc::set_handler(|| {
-        if STOP.swap(true, Ordering::Relaxed) {
-            std::process::exit(i32::from(INTERRUPTED));
-        }
-    });
-    let style = ProgressStyle::with_template("{bar:40} {msg}").unwrap_or_else(|_| ProgressStyle::default_bar());
-    let bar = ProgressBar::new(u64::from(ticks(duration))).with_style(style);
+    interrupt::listen();
+    let bar = progress_bar(u64::from(ticks(duration)));
     let finished = run(&mut |world: &World| {
-        let stop = STOP.load(Ordering::Relaxed);
+        let stop = interrupt::check();
         bar.set_position(u64::from(world.tick()));
-        if stop || world.is_over(duration) {
+        if stop.is_break() || world.is_over(duration) {
             bar.set_message("writing the run");
         } else if world.tick().is_multiple_of(10) {
             bar.set_message(format!("{:.0} of {duration:.0} s, {} people", world.time(), world.people().len()));
         }
-        if stop { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        stop
     });
     bar.finish_and_clear();
     let finished = finished?;
