@@ -2,10 +2,22 @@
 
 use std::path::Path;
 
-use passerby_belief::{Case, Kind, Network, NodeId};
+use passerby_belief::{Case, Network, NodeId};
 use passerby_source::{Problem, Problems, Source};
 
 use super::Shipped;
+use super::questions::with_states;
+
+/// A file, or else a shipped network.
+pub fn read_network(name: &str, shipped: Shipped) -> Result<Network, Problems> {
+    let path = Path::new(name);
+    let source = match (path.is_file(), path.extension()) {
+        (false, None) => shipped(name)
+            .ok_or_else(|| Problem::in_file(name, "there is no such file, and no shipped network of this name"))?,
+        _ => Source::read(path)?,
+    };
+    Network::read(&source)
+}
 
 #[derive(clap::Args, Debug)]
 pub(crate) struct NetworkArgument {
@@ -15,14 +27,7 @@ pub(crate) struct NetworkArgument {
 
 impl NetworkArgument {
     pub(crate) fn read(&self, shipped: Shipped) -> Result<Network, Problems> {
-        let path = Path::new(&self.network);
-        let source = match (path.is_file(), path.extension()) {
-            (false, None) => shipped(&self.network).ok_or_else(|| {
-                Problem::in_file(&self.network, "there is no such file, and no shipped network of this name")
-            })?,
-            _ => Source::read(path)?,
-        };
-        Network::read(&source)
+        read_network(&self.network, shipped)
     }
 
     /// Says which network a problem with another argument is about.
@@ -32,13 +37,7 @@ impl NetworkArgument {
 
     /// The chance nodes or decisions that `names` give.
     pub(crate) fn nodes(&self, network: &Network, names: &[String]) -> Result<Vec<NodeId>, Problem> {
-        let node = |name: &String| match network.require(name)? {
-            id if network.node(id).kind() == Kind::Utility => {
-                Err(Problem::new(format!("`{name}` is a utility, and has no states")))
-            }
-            id => Ok(id),
-        };
-        names.iter().map(|name| node(name).map_err(|problem| self.locate(problem))).collect()
+        names.iter().map(|name| with_states(network, name).map_err(|problem| self.locate(problem))).collect()
     }
 }
 

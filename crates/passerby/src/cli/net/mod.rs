@@ -8,6 +8,7 @@ mod learn;
 mod output;
 mod policy;
 mod query;
+pub mod questions;
 mod table;
 mod value;
 
@@ -15,7 +16,10 @@ use std::io::Write;
 
 use passerby_source::{Problems, Source};
 
+pub use arguments::read_network;
 use output::Failure;
+pub use output::write_network;
+pub use query::to_json;
 
 /// Ask, tune, convert and train decision networks.
 #[derive(clap::Subcommand, Debug)]

@@ -72,10 +72,13 @@ pub(crate) fn save(path: &Path, text: &str) -> Result<(), Problem> {
     std::fs::write(path, text).map_err(|error| Problem::in_file(path.display(), format!("cannot be written: {error}")))
 }
 
-/// Writes the format that the ending names, and says what that leaves out.
-pub(crate) fn save_network(path: &Path, network: &Network) -> Result<(), Problem> {
+/// Writes the format that the ending names, and returns a remark for each thing that it leaves out.
+pub fn write_network(path: &Path, network: &Network) -> Result<Vec<String>, Problem> {
     let format = format_of(path)?;
     save(path, &network.write(format)?)?;
-    network.lost_in(format).iter().for_each(|what| remark(&format!("{}: this format has no {what}", path.display())));
-    Ok(())
+    Ok(network.lost_in(format).iter().map(|what| format!("{}: this format has no {what}", path.display())).collect())
+}
+
+pub(crate) fn save_network(path: &Path, network: &Network) -> Result<(), Problem> {
+    write_network(path, network).map(|remarks| remarks.iter().for_each(|text| remark(text)))
 }

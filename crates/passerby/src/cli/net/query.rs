@@ -32,7 +32,8 @@ impl Query {
     }
 }
 
-fn to_json(network: &Network, answer: &Answer) -> Value {
+/// What `net query --json` prints.
+pub fn to_json(network: &Network, answer: &Answer) -> Value {
     // Forbidden options are left out.
     let by_state = |id: NodeId, values: &[f64]| -> Map<String, Value> {
         let pairs = network.node(id).states().iter().zip(values).filter(|(_, value)| value.is_finite());
