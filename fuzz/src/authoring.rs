@@ -17,7 +17,8 @@ fn scene(library: &str) -> Result<Scene, Problems> {
         [[object]]\nkind = 'vending_machine'\nat = [3, 5.5]\n\
         [[object]]\nkind = 'train'\nat = [13, 3]\nplace = 'garden'\n\
         [[event]]\nkind = 'collapse'\nat = 0.5\n";
-    let text = format!("library = ['fuzzed.toml']\n{}{more}", include_str!("../../examples/door/scene.toml"));
+    let given = if library.contains("ensemble.pastime") { "[[ensemble]]\nname = 'pastime'\nwho = 'bob'\n" } else { "" };
+    let text = format!("library = ['fuzzed.toml']\n{}{more}{given}", include_str!("../../examples/door/scene.toml"));
     let files = Files::in_folder(Source::new("scene.toml", text), Path::new("/dev/null"));
     let files = files.with("rooms.wkt", include_str!("../../examples/door/rooms.wkt")).with("fuzzed.toml", library);
     Scene::load(

@@ -2,6 +2,7 @@
 
 pub mod authoring;
 pub mod bodies;
+pub mod learning;
 
 use passerby_belief::{Case, Cases, FitOptions, Format, Network};
 use passerby_drawing::{Drawing, Mapping, Site};

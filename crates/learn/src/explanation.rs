@@ -3,12 +3,12 @@
 use std::fmt;
 
 use indexmap::IndexMap;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::Selection;
 
 /// The three terms of a model's weight.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Weight {
     /// Learnt, from 0 to 1.
     pub rating: f32,
@@ -25,7 +25,7 @@ impl Weight {
 }
 
 /// One model's part in a decision.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Opinion {
     pub model: String,
     /// `None` if it abstained.
@@ -40,7 +40,7 @@ pub struct Opinion {
 }
 
 /// Displays as a small table.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Explanation {
     pub features: IndexMap<String, f32>,
     pub selection: Selection,

@@ -25,6 +25,7 @@
 //! Deciding changes nothing and allocates nothing. Time, chance and a character's memory come from the caller in a
 //! [`Turn`], so one ensemble serves a crowd on any number of threads, with the same bits.
 
+mod check;
 mod controller;
 mod ensemble;
 mod explanation;
@@ -36,6 +37,7 @@ mod settings;
 mod sheet;
 mod training;
 
+pub use check::check_file;
 pub use controller::{Controller, MAX_FEATURES, MAX_MODELS};
 pub use ensemble::{Ensemble, Member};
 pub use explanation::{Explanation, Opinion, Weight};
@@ -43,4 +45,5 @@ pub use learner::NEUTRAL;
 pub use model::{Action, Control, MAX_DEPTH, Model, Proposal, Turn};
 pub use ratings::{MAX_RATED_STATES, Rating, Ratings};
 pub use settings::{LearnerKind, MAX_NEIGHBOURS, Selection, Settings};
+pub use sheet::save_file;
 pub use training::{ACCEPTED, Driver, Offer, Scenario, Step, Take, Trainer};

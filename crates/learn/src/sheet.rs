@@ -30,8 +30,8 @@ pub(crate) fn check_format(source: &Source, kind: &str) -> Result<(), Problem> {
     Ok(())
 }
 
-/// Replaces the file in one step, so that a failure leaves the old one whole.
-pub(crate) fn save(path: &Path, text: &str) -> Result<(), Problem> {
+/// Replaces a file of ratings, choices or what was learnt in one step, so that a failure leaves the old one whole.
+pub fn save_file(path: &Path, text: &str) -> Result<(), Problem> {
     let mut draft = path.as_os_str().to_owned();
     draft.push(format!(".{}.part", std::process::id()));
     // Without a byte-order mark, Excel misreads all but ASCII.

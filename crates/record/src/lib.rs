@@ -33,7 +33,7 @@ pub use passerby_viewer::{Bar, Bars, Entry, EntryKind, Reasoning, Trait};
 pub use recorder::{Recorder, estimated_bytes};
 #[cfg(feature = "replay")]
 pub use replay::{write_replay, write_replay_within};
-pub use rows::{Action, Decision, Object, Pose};
+pub use rows::{Action, Decision, Grounds, Object, Pose};
 #[cfg(feature = "replay")]
 pub use run::directed::{run_directed, scene_of_run, world_of_run};
 pub use run::live::{Diary, Happening, Poser, Tale, happenings};
@@ -43,7 +43,7 @@ pub use run::*;
 pub use selection::Selection;
 pub use setting::{LevelOutline, PersonInfo, PlaceOutline, Polygons, Setting};
 pub use shown::Shown;
-pub use story::{Moment, ROUTINE_BEHAVIOUR, Story, why};
+pub use story::{Moment, ROUTINE_BEHAVIOUR, Story, verdicts, weight_bars, why};
 pub use wardrobe::{Casting, Wardrobe, bodies_schema};
 
 /// The size that `replay.html` never exceeds.

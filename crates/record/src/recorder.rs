@@ -132,7 +132,7 @@ impl Recorder {
         if !self.takes(decision.person) {
             return Ok(());
         }
-        let inputs = serde_json::to_string(decision.inputs).map_err(|error| Problem::new(error.to_string()))?;
+        let inputs = serde_json::to_string(&decision.inputs).map_err(|error| Problem::new(error.to_string()))?;
         self.decisions.push([
             Double(decision.time),
             Text(self.people.get(decision.person)?),

@@ -2,6 +2,8 @@
 //! seconds, radians and the plan's own metres.
 
 use passerby_belief::Case;
+use passerby_sim::Verdict;
+use serde::Serialize;
 
 /// Where someone is and what their body shows. Poses arrive tick by tick, in any order of people.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -22,17 +24,26 @@ pub struct Pose<'a> {
     pub activity: &'a str,
 }
 
-/// One consultation of a network.
+/// One consultation of a network, or one decision of an ensemble.
 #[derive(Clone, Copy, Debug)]
 pub struct Decision<'a> {
     pub time: f64,
     pub person: u32,
     pub behaviour: &'a str,
+    /// Or the ensemble.
     pub network: &'a str,
-    /// A decision node, or a chance node whose likeliest state is the choice.
+    /// A decision node, or a chance node whose likeliest state is the choice. Empty for an ensemble.
     pub node: &'a str,
     pub choice: &'a str,
-    pub inputs: &'a Case,
+    pub inputs: Grounds<'a>,
+}
+
+/// What a decision was made from. It is stored as JSON.
+#[derive(Clone, Copy, Debug, Serialize)]
+#[serde(untagged)]
+pub enum Grounds<'a> {
+    Case(&'a Case),
+    Verdict(&'a Verdict),
 }
 
 /// An action, reported when it ends, or as `running` when the run does.

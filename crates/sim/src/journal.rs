@@ -9,6 +9,8 @@ use passerby_space::Spot;
 #[derive(Debug, Default)]
 pub struct Journal {
     pub decisions: Vec<DecisionEntry>,
+    /// The decisions of ensembles.
+    pub polls: Vec<crate::Poll>,
     pub actions: Vec<ActionEntry>,
     pub notes: Vec<NoteEntry>,
     /// Those that have been made, moved, changed or removed.
@@ -225,6 +227,7 @@ impl Journal {
 
     pub(crate) fn clear(&mut self) {
         self.decisions.clear();
+        self.polls.clear();
         self.actions.clear();
         self.notes.clear();
         self.objects.clear();

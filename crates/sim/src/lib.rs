@@ -26,8 +26,9 @@ mod world;
 
 pub use files::{Files, shipped_network};
 pub use journal::{ActionEntry, Change, DecisionEntry, Journal, NoteEntry, NoteKind, Primer, Unheeded};
-pub use library::{check_library_file, library_schema};
-pub use registry::{Doer, Primitive, Registry, View};
+pub use library::{ImitatorOutline, Played, Rated, STARTER_ENSEMBLE, Training, check_library_file, library_schema};
+pub use passerby_learn as learn;
+pub use registry::{Doer, Primitive, Registry, Suggestion, View};
 pub use scene::{
     Fixture, Level, MAX_PEOPLE, MAX_SECONDS, Mark, Marking, Measure, Member, Part, Place, Scene, Subject,
     check_people_file, scene_schema,

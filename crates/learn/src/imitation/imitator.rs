@@ -5,7 +5,6 @@ use passerby_source::Problem;
 use serde::{Deserialize, Serialize};
 
 use super::{ACTION, MAX_ACTIONS, MAX_CUES, MAX_TABLE, PLAYER_TYPE, Rules, row_of, state_counts};
-use crate::settings::check_range;
 
 /// What the avatar expects of an action that is possible now.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -82,11 +81,9 @@ impl Imitator {
             );
             return Err(Problem::new(cause));
         }
-        check_range("starvation", rules.starvation, 0.0, 1.0)?;
-        check_range("feedback", rules.feedback, 0.0, 1.0)?;
+        rules.check()?;
         let mut weights = vec![1.0; types];
         for (name, &weight) in &rules.type_weights {
-            check_range(name, weight, 0.0, 1.0)?;
             weights[player_type.state(name)?] = weight;
         }
         let acted = rules.play_as.as_deref().map(|name| player_type.state(name)).transpose()?;

@@ -149,7 +149,7 @@ impl Record {
 
     /// Writes [`to_csv`](Self::to_csv). A failure leaves the old file whole.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Problem> {
-        sheet::save(path.as_ref(), &self.to_csv())
+        sheet::save_file(path.as_ref(), &self.to_csv())
     }
 
     /// The network of this player. Each row starts from what its cues suggest one by one, which counts as one choice,

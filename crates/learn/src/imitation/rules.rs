@@ -1,8 +1,11 @@
 //! The author's settings for an imitator.
 
 use indexmap::IndexMap;
+use passerby_source::Problem;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+
+use crate::settings::check_range;
 
 /// The three self-learning rules. All are off unless set.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -18,4 +21,18 @@ pub struct Rules {
     pub type_weights: IndexMap<String, f32>,
     /// The type of player to act as, where the record has several. If left out, all are imitated together.
     pub play_as: Option<String>,
+}
+
+impl Rules {
+    /// Refuses a number that is out of range.
+    pub fn check(&self) -> Result<(), Problem> {
+        check_range("starvation", self.starvation, 0.0, 1.0)?;
+        check_range("feedback", self.feedback, 0.0, 1.0)?;
+        self.type_weights.iter().try_for_each(|(name, &weight)| check_range(name, weight, 0.0, 1.0))
+    }
+
+    /// Whether an avatar's [`Experience`](super::Experience) holds anything under these rules.
+    pub fn remembers(&self) -> bool {
+        self.starvation > 0.0 || self.feedback > 0.0
+    }
 }

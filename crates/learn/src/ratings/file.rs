@@ -123,6 +123,6 @@ impl Ratings {
 
     /// Writes [`to_csv`](Self::to_csv). A failure leaves the old file whole.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Problem> {
-        sheet::save(path.as_ref(), &self.to_csv())
+        sheet::save_file(path.as_ref(), &self.to_csv())
     }
 }

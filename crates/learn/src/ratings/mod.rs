@@ -2,7 +2,7 @@
 
 mod file;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use passerby_source::Problem;
 
@@ -72,6 +72,25 @@ impl Ratings {
         self.put(number, rating).map(|()| number)
     }
 
+    /// As [`add`](Self::add), but its model's earlier ratings no longer hold in the same states. Any that is left with
+    /// no state goes.
+    pub fn replace(&mut self, rating: Rating) -> Result<u64, Problem> {
+        let (model, states) = (rating.model, rating.states.iter().map(|state| bits(state)).collect::<BTreeSet<_>>());
+        let number = self.add(rating)?;
+        for (_, earlier) in self.by_number.range_mut(..number).filter(|(_, earlier)| earlier.model == model) {
+            self.states -= earlier.states.extract_if(.., |state| states.contains(&bits(state))).count();
+        }
+        self.by_number.retain(|_, rating| !rating.states.is_empty());
+        Ok(number)
+    }
+
+    /// Those of `states` in which a model has no rating, each once.
+    pub fn unrated(&self, model: usize, mut states: Vec<Vec<f32>>) -> Vec<Vec<f32>> {
+        let mut known: BTreeSet<_> = self.samples(model).iter().map(|sample| bits(sample.features)).collect();
+        states.retain(|state| known.insert(bits(state)));
+        states
+    }
+
     /// Adds a rating, or more states to the one that has this number.
     fn put(&mut self, number: u64, mut rating: Rating) -> Result<(), Problem> {
         self.check(&rating)?;
@@ -124,6 +143,10 @@ impl Ratings {
         })
         .collect()
     }
+}
+
+fn bits(state: &[f32]) -> Vec<u32> {
+    state.iter().map(|feature| feature.to_bits()).collect()
 }
 
 /// Trimmed, as a file's cells are.

@@ -38,7 +38,11 @@ impl Check {
         match ending.as_str() {
             ending if passerby_drawing::ENDINGS.contains(&ending) || ending == "dwg" => self.plan(),
             ending if passerby_motion::ENDINGS.contains(&ending) || ending == "fbx" => self.plain(assets::check(path)),
-            "csv" | "tsv" => self.plain(check_people_file(&Source::read(path)?, Registry::standard())),
+            "csv" | "tsv" => {
+                let source = Source::read(path)?;
+                let learnt = passerby_sim::learn::check_file(&source);
+                self.plain(learnt.unwrap_or_else(|| check_people_file(&source, Registry::standard())))
+            }
             "toml" => {
                 let source = Source::read(path)?;
                 let table: toml::Table = source.toml()?;

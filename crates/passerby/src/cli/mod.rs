@@ -11,6 +11,7 @@ mod plans;
 mod run;
 mod studio;
 mod sweep;
+mod train;
 mod words;
 
 use std::ffi::OsString;
@@ -76,6 +77,9 @@ enum Command {
         scene: PathBuf,
         instruction: Option<String>,
     },
+    /// Train an ensemble by rating what its models do
+    #[command(subcommand)]
+    Train(train::Train),
     /// Ask, tune, convert and train decision networks
     #[command(subcommand)]
     Net(net::NetCommand),
@@ -113,6 +117,7 @@ fn execute(command: Command) -> Result<u8, Problems> {
         Command::New { folder, from } => print(&new::new(&folder, from.as_deref())?)?,
         Command::Schema { kind } => print(&kind.schema())?,
         Command::Words { scene, instruction } => print(&words::words(&scene, instruction.as_deref())?)?,
+        Command::Train(command) => command.execute()?,
         Command::Net(command) => net::run(command, &passerby_sim::shipped_network)?,
     }
     Ok(0)

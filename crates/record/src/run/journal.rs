@@ -7,7 +7,7 @@ use passerby_source::Problem;
 use super::sink::Sink;
 use super::transcribe::objects;
 use crate::story::messages::{about_event, primer};
-use crate::{Action, Decision, Note, NoteKind, Object};
+use crate::{Action, Decision, Grounds, Note, NoteKind, Object};
 
 const EVENT_KIND: &str = "event";
 
@@ -22,7 +22,18 @@ pub(super) fn last_step(world: &World, recorder: &mut impl Sink) -> Result<(), P
             network: world.edition(network),
             node,
             choice,
-            inputs,
+            inputs: Grounds::Case(inputs),
+        })?;
+    }
+    for (poll, verdict) in journal.polls.iter().filter_map(|poll| Some((poll, world.verdict(poll)?))) {
+        recorder.decision(&Decision {
+            time: verdict.time,
+            person: poll.person,
+            behaviour: world.behaviour_of(poll),
+            network: &verdict.ensemble,
+            node: "",
+            choice: verdict.option.as_deref().unwrap_or_default(),
+            inputs: Grounds::Verdict(&verdict),
         })?;
     }
     objects(world, journal.objects.iter().copied(), recorder)?;

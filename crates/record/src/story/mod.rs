@@ -1,5 +1,6 @@
 //! One person's story: what they perceived, believed, weighed, chose and did.
 
+mod ballot;
 pub(crate) mod history;
 pub(crate) mod messages;
 mod moment;
@@ -14,6 +15,7 @@ use passerby_source::Problem;
 use passerby_viewer::{Entry, Trait};
 use serde::Serialize;
 
+pub use ballot::{verdicts, weight_bars};
 pub use moment::Moment;
 
 use crate::Setting;

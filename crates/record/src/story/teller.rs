@@ -8,7 +8,7 @@ use passerby_viewer::{Entry, EntryKind, Trait};
 
 use super::history::History;
 use super::wording::{self, counted, seconds, spoken};
-use super::{ROUTINE_BEHAVIOUR, SAME_TIME, Story, reasoning};
+use super::{ROUTINE_BEHAVIOUR, SAME_TIME, Story, ballot, reasoning};
 use crate::stored::{StoredDecision, StoredNote};
 use crate::{NoteKind, Setting};
 
@@ -95,8 +95,11 @@ impl<'a> Teller<'a> {
 
     /// One decision that cannot be recomputed does not cost the reader the rest of the story.
     fn decision(&self, decision: &StoredDecision, kind: EntryKind) -> Entry {
-        let (text, reasoning) = match self.network(&decision.network).and_then(|net| reasoning::explain(net, decision))
-        {
+        let explained = match decision.is_of_ensemble() {
+            true => ballot::explain(decision),
+            false => self.network(&decision.network).and_then(|network| reasoning::explain(network, decision)),
+        };
+        let (text, reasoning) = match explained {
             Ok((text, reasoning)) => (text, Some(reasoning)),
             Err(problem) => {
                 let (choice, network) = (spoken(&decision.choice), &decision.network);

@@ -140,7 +140,15 @@ impl Hall {
         let notable =
             |person, kind, subject, detail| Note { notable: true, ..self.note(person, tick, kind, subject, detail) };
         let mut decide = |behaviour, network, node, choice, inputs: &Case| {
-            recorder.decision(&Decision { time, person: BOB, behaviour, network, node, choice, inputs })
+            recorder.decision(&Decision {
+                time,
+                person: BOB,
+                behaviour,
+                network,
+                node,
+                choice,
+                inputs: passerby_record::Grounds::Case(inputs),
+            })
         };
         decide("avoidance", "steer", "side", "right", &Case::default())?;
         let old = Case::default().evidence("age", "old");
@@ -209,7 +217,15 @@ impl Hall {
         let (behaviour, network, node, choice) = ("emergency", "respond", "response", "ignore");
         recorder
             .note(&Note { other: Some(OFFICER), ..self.note(person, tick, NoteKind::Remembered, "officer", "") })?;
-        recorder.decision(&Decision { time, person, behaviour, network, node, choice, inputs })?;
+        recorder.decision(&Decision {
+            time,
+            person,
+            behaviour,
+            network,
+            node,
+            choice,
+            inputs: passerby_record::Grounds::Case(inputs),
+        })?;
         let (action, target) = ("look_at", "olga");
         recorder.action(&Action {
             person,

@@ -3,8 +3,8 @@
 use indexmap::IndexMap;
 use passerby_action::expression::Expression;
 use passerby_action::file::{Code, CodeList, Ending, Named, StateFile, TransitionFile};
-use passerby_action::{Compiler, MachineId, NEVER, Scope, Symbol, Tick, Type, Value, ticks};
-use passerby_source::Spanned;
+use passerby_action::{Compiler, ConsultCall, MachineId, NEVER, Scope, Symbol, Tick, Type, Value, ticks};
+use passerby_source::{Problems, Spanned};
 
 use super::file::RoleFile;
 use super::{Behaviour, Consult, Identities, Networks, Parsed, Role, Start, locate, within};
@@ -41,6 +41,27 @@ impl Role {
 /// The text in quotes after each `opening` in some code.
 pub(crate) fn quoted_after<'a>(code: &'a str, opening: &'a str) -> impl Iterator<Item = &'a str> {
     code.split(opening).skip(1).filter_map(|rest| Some(rest.trim_start().strip_prefix('\'')?.split_once('\'')?.0))
+}
+
+/// Compiles the consult of a file that `wanted` names.
+pub(super) fn consult_named(
+    parsed: &Parsed,
+    wanted: &Code,
+    scope: &Scope,
+    compiler: &mut Compiler,
+    files: &mut Files,
+    networks: &mut Networks,
+    consults: &mut Vec<Consult>,
+) -> Result<ConsultCall, Problems> {
+    let Some((name, file)) = parsed.file.consult.iter().find(|(name, _)| name.get_ref() == wanted.text()) else {
+        let problem = parsed.source.problem(wanted.span(), format!("this file has no [consult.{}]", wanted.text()));
+        return Err(problem.suggest(wanted.text(), parsed.file.consult.keys().map(Spanned::get_ref)).into());
+    };
+    let named = file.network.as_ref().unwrap_or(name);
+    let network = networks
+        .require(named.get_ref(), &parsed.folder, files)
+        .map_err(|problems| locate(problems, &parsed.source, named))?;
+    Consult::compile(&parsed.source, file, network, networks, compiler, scope, consults)
 }
 
 impl Builder<'_> {
@@ -138,15 +159,7 @@ impl Builder<'_> {
             }
         }
         let mut consult = |compiler: &mut Compiler, scope: &Scope, wanted: &str, code: &Code| {
-            let Some((name, file)) = parsed.file.consult.iter().find(|(name, _)| name.get_ref() == wanted) else {
-                let problem = parsed.source.problem(code.span(), format!("this file has no [consult.{wanted}]"));
-                return Err(problem.suggest(wanted, parsed.file.consult.keys().map(Spanned::get_ref)).into());
-            };
-            let named = file.network.as_ref().unwrap_or(name);
-            let network = networks
-                .require(named.get_ref(), &parsed.folder, files)
-                .map_err(|problems| locate(problems, &parsed.source, named))?;
-            Consult::compile(&parsed.source, file, network, networks, compiler, scope, consults)
+            consult_named(parsed, &Code::new(wanted, code.span()), scope, compiler, files, networks, consults)
         };
         compiler.states(&parsed.source, name, states, anytime, scope, &mut consult)
     }

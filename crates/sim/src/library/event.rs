@@ -12,8 +12,8 @@ use super::{Offer, Parsed, Role, Start, locate, within};
 use crate::scene::find;
 
 /// The row of a table for those whom no other fits, and the cell that asks nothing of someone.
-const DEFAULT: &str = "default";
-const NOTHING: &str = "nothing";
+pub(super) const DEFAULT: &str = "default";
+pub(super) const NOTHING: &str = "nothing";
 const LONGEST_LINEAGE: usize = 24;
 
 #[derive(Debug)]

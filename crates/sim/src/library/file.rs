@@ -7,13 +7,14 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::agents::AgentFile;
+use super::ensemble::EnsembleFile;
 use super::event_file::EventFile;
 use super::identity::{IdentityFile, PrimingFile, TagFile};
 use super::kind_file::{KindFile, StateValue};
 
 pub(crate) const FORMAT: u32 = 1;
 
-/// Any mix of traits, actions, objects, consults, roles and events. Its roles are one behaviour, named after the file.
+/// Any mix of traits, actions, objects, consults, roles, events and ensembles. Its roles are one behaviour, named after the file.
 #[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct LibraryFile {
@@ -37,6 +38,7 @@ pub(crate) struct LibraryFile {
     pub consult: Named<ConsultFile>,
     pub role: Named<RoleFile>,
     pub event: Named<EventFile>,
+    pub ensemble: Named<EnsembleFile>,
     pub identity: Named<IdentityFile>,
     pub tag: Named<TagFile>,
     pub priming: Vec<Spanned<PrimingFile>>,

@@ -1,9 +1,10 @@
-//! Library files compiled: traits, actions, behaviours, kinds of event and the networks that they consult.
+//! Library files compiled: traits, actions, behaviours, kinds of event, ensembles, and the networks that they consult.
 
 mod actionary;
 mod agents;
 mod builder;
 mod consult;
+mod ensemble;
 mod event;
 mod event_file;
 mod file;
@@ -26,6 +27,8 @@ pub(crate) use self::agents::{Ability, Agents};
 use self::builder::Builder;
 pub(crate) use self::builder::quoted_after;
 pub(crate) use self::consult::Consult;
+pub(crate) use self::ensemble::{Avatar, Choice, Ensemble, MOST_MODELS, ModelKind, Outlook, Panel, Pick};
+pub use self::ensemble::{ImitatorOutline, Played, Rated, STARTER_ENSEMBLE, Training};
 pub(crate) use self::event::{Cell, EventKind, Stage};
 pub(crate) use self::event_file::Befalls;
 use self::file::{FORMAT, LibraryFile};
@@ -66,6 +69,8 @@ pub(crate) enum Start {
     Notices(Vec<Symbol>),
     /// An event, of which it is a response.
     Told,
+    /// An ensemble, of which it is an option.
+    Chosen,
 }
 
 pub(crate) struct Library {
@@ -82,6 +87,7 @@ pub(crate) struct Library {
     pub behaviours: IndexMap<String, Behaviour>,
     pub roles: Vec<Role>,
     pub events: IndexMap<String, EventKind>,
+    pub ensembles: IndexMap<String, Ensemble>,
     pub networks: Networks,
     pub consults: Vec<Consult>,
     pub avoidance: Avoidance,
@@ -114,6 +120,7 @@ pub fn check_library_file(source: &Source, registry: Registry) -> Result<String,
         (file.object.len(), "object"),
         (file.consult.len(), "consult"),
         (file.event.len(), "event"),
+        (file.ensemble.len(), "ensemble"),
         (file.traits.len(), "trait"),
     ];
     let parts: Vec<String> = counts
@@ -194,6 +201,19 @@ impl Library {
             .keys()
             .filter_map(|&name| Some((name.to_owned(), builder.event(&kinds_of_event, name)?)))
             .collect();
+        // Last, so that adding one renumbers nothing else.
+        let mut ensembles = IndexMap::new();
+        for parsed in parsed.values() {
+            for (name, file) in &parsed.file.ensemble {
+                let ensemble = match ensembles.contains_key(name.get_ref()) {
+                    true => {
+                        Err(parsed.source.problem(name.span(), format!("there is already an ensemble `{name}`")).into())
+                    }
+                    false => builder.ensemble(parsed, name, file, &registry),
+                };
+                ensembles.extend(builder.compiler.problems.keep(ensemble).map(|it| (name.get_ref().clone(), it)));
+            }
+        }
 
         let Builder { mut compiler, networks, consults, behaviours, roles, .. } = builder;
         let avoidance = compiler.problems.keep(avoidance);
@@ -220,6 +240,7 @@ impl Library {
             behaviours,
             roles,
             events,
+            ensembles,
             networks,
             consults,
             avoidance,

@@ -6,6 +6,7 @@ mod cues;
 mod doer;
 mod events;
 mod handling;
+mod models;
 mod movement;
 mod reading;
 mod signs;
@@ -19,6 +20,7 @@ use passerby_action::{
 };
 
 pub use self::doer::Doer;
+pub use self::models::Suggestion;
 pub(crate) use self::view::NOBODY;
 pub use self::view::View;
 use crate::Body;
@@ -45,6 +47,7 @@ type Cue = Box<dyn Fn(&View, &[Value]) -> Option<Value> + Send + Sync>;
 pub struct Registry {
     cues: IndexMap<String, (CueSignature, Cue)>,
     primitives: IndexMap<String, (PrimitiveSignature, Box<dyn Primitive>)>,
+    pub(crate) models: IndexMap<String, models::OwnModel>,
     /// The primitive that an object's use stands in for.
     pub(crate) choosing: PrimitiveId,
 }
@@ -52,7 +55,8 @@ pub struct Registry {
 impl Registry {
     /// Everything that the shipped library needs.
     pub fn standard() -> Self {
-        let mut registry = Self { cues: IndexMap::new(), primitives: IndexMap::new(), choosing: 0 };
+        let mut registry =
+            Self { cues: IndexMap::new(), primitives: IndexMap::new(), models: IndexMap::new(), choosing: 0 };
         cues::register(&mut registry);
         // Saved worlds hold primitives by position, so new ones go last.
         movement::register(&mut registry);

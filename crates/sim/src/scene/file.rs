@@ -45,6 +45,8 @@ pub(super) struct SceneFile {
     /// A CSV file with the columns `person`, `knows` and `liking`.
     pub ties: Option<Name>,
     pub tables: Vec<super::tables::TablesFile>,
+    pub ensemble: Vec<super::ensembles::GivenFile>,
+    pub solo: Vec<super::ensembles::SoloFile>,
     pub perception: super::perception::PerceptionFile,
     pub event: Vec<super::events::EventFile>,
     pub message_board: Vec<super::boards::BoardFile>,

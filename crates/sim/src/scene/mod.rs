@@ -6,6 +6,7 @@ mod boards;
 mod crowd;
 mod doors;
 mod drawn;
+mod ensembles;
 mod events;
 mod file;
 mod ground;
@@ -93,6 +94,7 @@ pub struct Scene {
     pub(crate) starts: Vec<Start>,
     pub(crate) perception: Perception,
     own_tables: Vec<OwnTables>,
+    pub(crate) ensembles: ensembles::Ensembles,
     pub(crate) script: Script,
     names: OnceLock<Names>,
     /// People by the hash of their name. It is only looked up, never iterated.
@@ -150,6 +152,7 @@ impl Scene {
             starts: Vec::new(),
             perception,
             own_tables: Vec::new(),
+            ensembles: Default::default(),
             script: Script::default(),
             names: OnceLock::new(),
             roll: OnceLock::new(),
@@ -171,6 +174,7 @@ impl Scene {
             .iter()
             .filter_map(|tables| problems.keep(OwnTables::load(&source, tables, &mut scene)))
             .collect();
+        scene.ensembles = problems.keep(ensembles::Ensembles::load(&source, &file, &mut scene)).unwrap_or_default();
         scene.events = problems.keep(events::schedule(&source, &file.event, &mut scene)).unwrap_or_default();
         scene.boards = problems.keep(boards::load(&source, &file.message_board, &mut scene)).unwrap_or_default();
         scene.index_names(&file);

@@ -9,7 +9,7 @@ use passerby_action::{Agenda, MachineId, NEVER, Outcome, Symbol, Tick, Value};
 use passerby_belief::{Batch, Kind, LANES};
 
 use super::state::remember;
-use super::{Body, Course, Handling, Index, Intent, Request, Signal, Site, State, Tally, World};
+use super::{Body, Course, Handling, Index, Intent, Poll, Request, Signal, Site, State, Tally, World};
 
 use crate::registry::NOBODY;
 use crate::{DecisionEntry, Doer, Journal, NoteEntry, NoteKind, Scene, View};
@@ -17,7 +17,7 @@ use crate::{DecisionEntry, Doer, Journal, NoteEntry, NoteKind, Scene, View};
 /// Consults in a chain that one tick can answer. A longer chain goes on in the next.
 const WAVES: u32 = 6;
 /// Minds whose consults are batched together. It is fixed, so that the order of effects is too.
-const GROUP: usize = 256;
+pub(super) const GROUP: usize = 256;
 
 /// A change to the world that a mind asks for.
 #[derive(Clone, Copy, Debug)]
@@ -103,9 +103,11 @@ impl Thinker {
 }
 
 /// What one thread needs.
-struct Desk {
-    outbox: Outbox,
-    registers: Registers,
+pub(super) struct Desk {
+    pub outbox: Outbox,
+    pub registers: Registers,
+    /// Those of the consult that an ensemble is making.
+    pub inputs: Vec<Value>,
     /// For each question, made when it is first asked.
     batches: Vec<Option<Batch<f32>>>,
     tally: Tally,
@@ -114,7 +116,8 @@ struct Desk {
 #[derive(Default)]
 pub(super) struct Buffers {
     pub thinkers: Vec<Thinker>,
-    desks: Vec<Desk>,
+    pub polls: Vec<Poll>,
+    pub desks: Vec<Desk>,
 }
 
 impl Buffers {
@@ -123,16 +126,18 @@ impl Buffers {
         let desk = |_| Desk {
             outbox: Outbox::default(),
             registers: Registers::default(),
+            inputs: Vec::new(),
             batches: batches(),
             tally: Tally::for_scene(scene),
         };
-        Self { thinkers: Vec::new(), desks: (0..parts).map(desk).collect() }
+        Self { thinkers: Vec::new(), polls: Vec::new(), desks: (0..parts).map(desk).collect() }
     }
 }
 
 impl World {
     pub(super) fn decide(&mut self) {
         self.follow_host();
+        self.choose();
         let (scene, now) = (Arc::clone(&self.scene), self.state.tick);
         self.index.awake.sort_unstable();
         self.index.awake.dedup();
@@ -169,21 +174,24 @@ impl World {
         let (scene, state, index, simd, journal) =
             (&*self.scene, &self.state, &self.index, self.simd, self.options.journal);
         self.workers.share(&mut buffers.thinkers, GROUP, &mut buffers.desks, |_, thinkers, desk| {
-            if journal {
-                desk.outbox.journal.get_or_insert_default();
-            }
+            desk.keep_journal(journal);
             thinkers.chunks_mut(GROUP).for_each(|group| desk.run(group, scene, state, index, simd));
         });
 
-        for desk in &mut buffers.desks {
-            self.state.tally.take_from(&mut desk.tally);
-            desk.outbox.journal.iter_mut().for_each(|journal| self.journal.take_from(journal));
-        }
+        self.clear_desks(&mut buffers.desks);
         buffers.thinkers.drain(..).for_each(|thinker| put_back(self, thinker));
         for (person, effect) in buffers.desks.iter_mut().flat_map(|desk| desk.outbox.effects.drain(..)) {
             self.apply(person, effect);
         }
         self.deciding = buffers;
+    }
+
+    /// Takes in their counts and their journals.
+    pub(super) fn clear_desks(&mut self, desks: &mut [Desk]) {
+        for desk in desks {
+            self.state.tally.take_from(&mut desk.tally);
+            desk.outbox.journal.iter_mut().for_each(|journal| self.journal.take_from(journal));
+        }
     }
 
     pub(super) fn apply(&mut self, person: u32, effect: Effect) {
@@ -235,6 +243,12 @@ impl World {
 }
 
 impl Desk {
+    pub fn keep_journal(&mut self, is_wanted: bool) {
+        if is_wanted {
+            self.outbox.journal.get_or_insert_default();
+        }
+    }
+
     fn run(&mut self, group: &mut [Thinker], scene: &Scene, state: &State, index: &Index, simd: Level) {
         let (library, repertoire) = (&scene.library, &index.script.repertoire);
         self.outbox.values.clear();
@@ -273,7 +287,7 @@ impl Desk {
     }
 
     /// Answers the queued consults, a batch for each network.
-    fn answer(&mut self, scene: &Scene, state: &State, index: &Index, simd: Level) {
+    pub fn answer(&mut self, scene: &Scene, state: &State, index: &Index, simd: Level) {
         let (script, tick) = (&index.script, state.tick);
         let Outbox { asked, values, journal, .. } = &mut self.outbox;
         asked.sort_by_key(|asked| (asked.consult, asked.question));

@@ -51,6 +51,16 @@ pub enum Input {
     Release {
         person: String,
     },
+    /// Takes someone over, if that has not been done, and has them take an option of their ensemble.
+    Choose {
+        person: String,
+        option: String,
+    },
+    /// Has one model of their ensemble decide alone; with none, they all have their say again.
+    Solo {
+        person: String,
+        model: Option<String>,
+    },
 }
 
 /// The part of a world's state that only a host changes.
@@ -100,6 +110,8 @@ impl World {
                 self.take_over(self.state.walkers[row].person, steering)?;
             }
             Input::Release { person } => self.release(self.scene.person(person)?),
+            Input::Choose { person, option } => self.play_option(self.present(person)?.0, option)?,
+            Input::Solo { person, model } => self.give_solo(self.scene.person(person)?, model.as_deref())?,
         }
         Ok(())
     }

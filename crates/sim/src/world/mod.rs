@@ -2,6 +2,7 @@
 
 mod acquaintances;
 mod body;
+mod choosing;
 mod company;
 mod congestion;
 mod crossing;
@@ -50,6 +51,7 @@ use passerby_source::Problem;
 
 pub(crate) use self::body::Walker;
 pub use self::body::{Body, Course, Focus};
+pub use self::choosing::{Poll, Verdict};
 pub use self::company::Bond;
 pub(crate) use self::decide::{Effect, Outbox};
 pub(crate) use self::direct::Directing;

@@ -80,6 +80,7 @@ impl World {
             (None, _) if has_played => "It did start, and is over.".to_owned(),
             (None, Start::Entering) => "It starts only on entering.".to_owned(),
             (None, Start::Told) => "It is a response to an event, and no event has given it to them.".to_owned(),
+            (None, Start::Chosen) => "It is an option of an ensemble, which has not chosen it for now.".to_owned(),
             (None, Start::Notices(kinds)) => {
                 let kinds: Vec<_> = kinds.iter().map(|&kind| format!("“{}”", self.text(kind))).collect();
                 format!("It waits until they notice {}.", kinds.join(" or ").replace('_', " "))

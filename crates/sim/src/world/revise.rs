@@ -1,4 +1,4 @@
-//! Changing a running world's networks, with everything else as it is.
+//! Changing a running world's networks and ratings, with everything else as it is.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -32,14 +32,20 @@ impl Scene {
         self.networks().filter(move |&(name, network)| !is_same(name, network)).map(|(name, _)| name)
     }
 
-    /// Whether a world of `earlier` can [adopt](World::adopt) it: only networks differ, and not in what minds hold of
-    /// their answers.
+    /// Whether a world of `earlier` can [adopt](World::adopt) it: only ratings and networks differ, and not in what
+    /// minds hold of their answers.
     pub fn can_follow(&self, earlier: &Self) -> bool {
         let [now, then] = [self, earlier].map(|scene| scene.files().all().collect::<BTreeMap<_, _>>());
+        let learnt = self.library.ensembles.values().flat_map(|ensemble| ensemble.learnt_files());
+        let learnt: Vec<&Source> = learnt
+            .flat_map(|path| [self, earlier].map(|scene| scene.files().own().find(|file| file.0 == path)))
+            .filter_map(|file| Some(file?.1))
+            .collect();
         let is_kept = |from: &BTreeMap<&str, &Source>, to: &BTreeMap<&str, &Source>| {
             from.iter().all(|(key, source)| {
                 let other = to.get(key);
-                other.is_some_and(|other| other.text() == source.text() || content(other) == content(source))
+                learnt.iter().any(|&learnt| std::ptr::eq(learnt, *source))
+                    || other.is_some_and(|other| other.text() == source.text() || content(other) == content(source))
                     || Network::read(source).is_ok_and(|network| !network.nodes().is_empty())
             })
         };
@@ -61,8 +67,8 @@ impl Scene {
 }
 
 impl World {
-    /// Goes on with the networks of `scene`. Decisions by one that has changed name it with the time, as
-    /// [`edition`](Self::edition) does, so that each is explained by the tables that made it.
+    /// Goes on with the ratings and networks of `scene`. Decisions by a network that has changed name it with the time,
+    /// as [`edition`](Self::edition) does, so that each is explained by the tables that made it.
     pub fn adopt(&mut self, scene: Arc<Scene>) -> Result<(), Problem> {
         if !scene.can_follow(&self.scene) {
             return Err(Problem::new("more than the networks has changed, so the run must start again"));
@@ -72,6 +78,7 @@ impl World {
             self.state.hosting.editions.retain(|known| known.0 != name);
             self.state.hosting.editions.push(edition);
         }
+        self.forget_experience(&scene);
         let revised = Self::with_state(scene, std::mem::take(&mut self.state), &self.options)?;
         *self = Self { refusals: self.refusals.take(), timings: self.timings, ..revised };
         Ok(())

@@ -1,4 +1,4 @@
-//! Giving those who have just entered the seats, belongings and knowledge that the scene starts them with.
+//! Giving those who have just entered the ensembles, seats, belongings and knowledge that the scene starts them with.
 
 use std::sync::Arc;
 
@@ -13,6 +13,9 @@ use crate::{Course, View};
 
 impl World {
     pub(super) fn settle_in(&mut self) {
+        if !self.scene.ensembles.is_empty() {
+            (0..self.state.newcomers.len()).for_each(|position| _ = self.enrol(self.state.newcomers[position]));
+        }
         for start in &Arc::clone(&self.scene).starts {
             for position in 0..self.state.newcomers.len() {
                 let person = self.state.newcomers[position];

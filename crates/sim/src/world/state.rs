@@ -69,6 +69,8 @@ pub(crate) struct State {
     pub hosting: super::inputs::Hosting,
     #[serde(default)]
     pub embedding: super::host::Embedding,
+    #[serde(default)]
+    pub choosers: super::choosing::Choosers,
 }
 
 impl State {

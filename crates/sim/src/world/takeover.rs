@@ -60,9 +60,17 @@ impl World {
             run: steering.run,
             gesture: steering.gesture.as_ref().map(gesture).transpose()?,
         };
-        self.release(person);
+        // To turn or to wave does not end an option that the player has chosen.
+        let goes_on = self.is_taken_over(person)
+            && self.is_playing_option(person)
+            && (puppet.towards.is_none() && puppet.to.is_none());
+        if !goes_on {
+            self.abandon_option(person);
+        }
+        self.state.hosting.puppets.retain(|puppet| puppet.person != person);
         self.state.hosting.puppets.push(puppet);
-        if self.state.memories[person as usize].rest.take().is_some() {
+        self.wake(person);
+        if !goes_on && self.state.memories[person as usize].rest.take().is_some() {
             self.release_place(person, RESTING);
         }
         Ok(())
@@ -70,7 +78,14 @@ impl World {
 
     pub(super) fn release(&mut self, person: u32) {
         self.state.hosting.puppets.retain(|puppet| puppet.person != person);
+        self.reconsider(person);
         self.wake(person);
+    }
+
+    /// So that they stay where an option leaves them.
+    pub(super) fn halt_puppet(&mut self, person: u32) {
+        let puppets = self.state.hosting.puppets.iter_mut().filter(|puppet| puppet.person == person);
+        puppets.for_each(|puppet| (puppet.towards, puppet.to) = (None, None));
     }
 
     pub(super) fn move_puppets(&mut self) {
@@ -82,11 +97,16 @@ impl World {
                 self.release(puppet.person);
                 continue;
             };
-            let (standing, course) = (self.scene.library.standing, self.course_of(&puppet, &state.walkers[row]));
+            if self.is_playing_option(puppet.person) {
+                continue;
+            }
+            let (standing, rest) = (self.scene.library.standing, state.memories[puppet.person as usize].rest);
+            let course = if rest.is_some() { Course::Fixed } else { self.course_of(&puppet, &state.walkers[row]) };
+            let body = Body { course, gesture: puppet.gesture, ..Body::at_rest(rest.unwrap_or(standing)) };
             let moving = self.index.script.symbols.find(if puppet.run { "running" } else { "walking" });
             let walker = &mut self.state.walkers[row];
-            walker.obey(Body { course, gesture: puppet.gesture, ..Body::at_rest(standing) }, self.state.tick);
-            walker.activity = moving.filter(|_| course.is_going()).unwrap_or(standing);
+            walker.obey(body, self.state.tick);
+            walker.activity = moving.filter(|_| course.is_going()).or(rest).unwrap_or(standing);
             self.index.awake.retain(|&awake| awake as usize != row);
         }
     }

@@ -1,5 +1,6 @@
 //! Changes to authored files that keep their comments and their layout.
 
+pub mod ensemble;
 pub mod network;
 pub mod scene;
 

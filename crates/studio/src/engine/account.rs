@@ -18,6 +18,9 @@ fn sentence(input: &Input) -> String {
         Input::Door { door, open } => format!("{} the door “{door}”.", if *open { "Opened" } else { "Shut" }),
         Input::Steer { person, .. } => format!("Steered {person}."),
         Input::Release { person } => format!("Let go of {person}."),
+        Input::Choose { person, option } => format!("Chose “{}” for {person}.", option.replace('_', " ")),
+        Input::Solo { person, model: Some(model) } => format!("Had “{model}” alone decide for {person}."),
+        Input::Solo { person, model: None } => format!("Had the whole ensemble decide for {person}."),
     }
 }
 
@@ -27,8 +30,11 @@ fn lines(take: &Take) -> Vec<Value> {
     let sentences = take.cues.iter().map(|cue| match &cue.act {
         Act::Input(input) => sentence(input),
         Act::Revise(revised) => {
-            let names: Vec<_> = revised.networks_revised_since(std::mem::replace(&mut scene, revised)).collect();
-            if names.is_empty() {
+            let before = std::mem::replace(&mut scene, revised);
+            let names: Vec<_> = revised.networks_revised_since(before).collect();
+            if names.is_empty() && revised.is_rated_otherwise(before) {
+                "Changed the ratings.".into()
+            } else if names.is_empty() {
                 "Put the networks back.".into()
             } else {
                 format!("Changed the network “{}”.", names.join("”, “"))
@@ -51,7 +57,12 @@ fn title((number, take): (usize, &Take)) -> String {
         Origin::Reload { .. } => ", with edited files".into(),
         Origin::Run { .. } => ", as recorded".into(),
     };
-    format!("Take {}{whence}", number + 1)
+    let start = if let Origin::Branch { tick, .. } = take.origin { tick } else { passerby_action::NEVER };
+    let solo = take.cues_at(start).find_map(|act| match act {
+        Act::Input(Input::Solo { model, .. }) => Some(format!(": {}", model.as_deref().unwrap_or("the ensemble"))),
+        _ => None,
+    });
+    format!("Take {}{}{whence}", number + 1, solo.unwrap_or_default())
 }
 
 impl Session {
@@ -77,6 +88,7 @@ impl Session {
             "edition": self.scene_edition,
             "scene": shown,
             "eventKinds": kinds.collect::<Vec<_>>(),
+            "ensembles": scene.ensemble_names().collect::<Vec<_>>(),
             "events": scene.event_names().collect::<Vec<_>>(),
             "objectKinds": scene.object_kind_names().collect::<Vec<_>>(),
         })

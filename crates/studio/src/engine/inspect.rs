@@ -1,8 +1,10 @@
 //! One person's mind at the present tick.
 
-use passerby_action::{Tick, seconds};
+use std::collections::BTreeMap;
+
+use passerby_action::{Tick, seconds, ticks};
 use passerby_record::{Logbook, Tale};
-use passerby_sim::{Refusal, TraitValue, World};
+use passerby_sim::{Refusal, TraitValue, Verdict, World};
 use passerby_source::Problem;
 use serde_json::{Value, json};
 
@@ -10,6 +12,9 @@ use super::Session;
 
 /// Of each kind, for each person.
 const MOST_KEPT: usize = 48;
+/// About so many decisions of ensembles are kept in all, and within these bounds for one person.
+const VERDICTS: usize = 100_000;
+const VERDICTS_OF_ONE: (usize, usize) = (16, 1000);
 /// The most people in view, and readings, that are listed.
 const MOST_LISTED: usize = 8;
 
@@ -25,6 +30,7 @@ struct Reading {
 pub struct Minds {
     refusals: Vec<Vec<Refusal>>,
     readings: Vec<Vec<Reading>>,
+    verdicts: BTreeMap<u32, Vec<Verdict>>,
 }
 
 /// When the list is full, one of the same kind gives way first, so that what is frequent does not push out the rest.
@@ -37,12 +43,23 @@ fn keep<T>(list: &mut Vec<T>, item: T, is_alike: impl Fn(&T, &T) -> bool) {
 
 impl Minds {
     pub fn new(people: usize) -> Self {
-        Self { refusals: vec![Vec::new(); people], readings: (0..people).map(|_| Vec::new()).collect() }
+        let readings = (0..people).map(|_| Vec::new()).collect();
+        Self { refusals: vec![Vec::new(); people], readings, verdicts: BTreeMap::new() }
+    }
+
+    pub fn verdicts(&self, person: u32) -> &[Verdict] {
+        self.verdicts.get(&person).map_or(&[], Vec::as_slice)
     }
 
     pub fn observe(&mut self, world: &mut World) {
         for refusal in world.take_refusals() {
             keep(&mut self.refusals[refusal.person as usize], refusal, |a, b| a.role == b.role);
+        }
+        for poll in &world.journal().polls {
+            let most = (VERDICTS / self.verdicts.len().max(1)).clamp(VERDICTS_OF_ONE.0, VERDICTS_OF_ONE.1);
+            let list = self.verdicts.entry(poll.person).or_default();
+            list.drain(..(list.len() + 1).saturating_sub(most));
+            list.extend(world.verdict(poll));
         }
         for entry in world.journal().decisions.iter().filter(|entry| entry.is_judged()) {
             let words = world.decision(entry);
@@ -57,6 +74,7 @@ impl Minds {
     pub fn forget_from(&mut self, tick: Tick) {
         self.refusals.iter_mut().for_each(|list| list.retain(|refusal| refusal.tick < tick));
         self.readings.iter_mut().for_each(|list| list.retain(|reading| reading.tick < tick));
+        self.verdicts.values_mut().for_each(|list| list.retain(|verdict| ticks(verdict.time) < tick));
     }
 
     /// The latest reading of each question about each person, and where they last saw those whom they remember.
@@ -109,6 +127,7 @@ impl Session {
             "person": person,
             "storyMark": format!("{} {} {}", self.scene_edition, self.current, logbook.mark(person)),
             "takenOver": world.is_taken_over(person),
+            "training": self.training(person),
             "traits": traits(world, person),
             "primed": world.primed(person),
             "response": world.response(person).map(|(event, response)| [world.event_name(event), response.to_owned()]),

@@ -5,6 +5,7 @@ mod clock;
 mod frame;
 mod inspect;
 mod recording;
+mod rehearsal;
 mod session;
 mod take;
 mod timeline;
@@ -19,6 +20,7 @@ use serde_json::Value;
 
 pub use self::frame::Lens;
 pub use self::recording::Recording;
+pub use self::rehearsal::Lesson;
 pub use self::session::{Command, Session};
 
 /// The most questions answered between two steps that are both due.

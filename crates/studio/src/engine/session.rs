@@ -9,6 +9,7 @@ use passerby_source::Problem;
 use serde::Deserialize;
 
 use super::clock::Clock;
+use super::rehearsal::Offer;
 use super::take::{Act, Origin, Take};
 use super::timeline::Timeline;
 
@@ -40,6 +41,16 @@ pub enum Command {
     Switch {
         take: usize,
     },
+    /// A new take from this time, in which one model decides for someone, or with none their whole ensemble.
+    Rehearse {
+        person: String,
+        model: Option<String>,
+        time: f64,
+    },
+    /// The take of one of the alternatives on offer.
+    Watch {
+        alternative: usize,
+    },
 }
 
 pub struct Session {
@@ -55,12 +66,22 @@ pub struct Session {
     pub(super) serial: u64,
     pub(super) notice: Option<String>,
     /// The project's scene, which an earlier take or moment need not have.
-    followed: Arc<Scene>,
+    pub(super) followed: Arc<Scene>,
+    pub(super) offer: Option<Offer>,
 }
 
 fn tick_of(time: f64) -> Result<Tick, Problem> {
     let is_time = (0.0..=MAX_SECONDS).contains(&time);
     is_time.then(|| ticks(time)).ok_or_else(|| Problem::new(format!("{time} is not a time in a run")))
+}
+
+fn has_same_networks(scene: &Scene, other: &Scene) -> bool {
+    scene.networks_revised_since(other).next().is_none() && scene.can_follow(other)
+}
+
+/// Whether both would run alike.
+pub(super) fn is_like(scene: &Scene, other: &Scene) -> bool {
+    !scene.is_rated_otherwise(other) && has_same_networks(scene, other)
 }
 
 impl Session {
@@ -78,6 +99,7 @@ impl Session {
             serial: 0,
             notice: None,
             followed,
+            offer: None,
         };
         session.seek(warm_up)?;
         Ok(session)
@@ -177,6 +199,8 @@ impl Session {
             }
             Command::Switch { take } if take < self.takes.len() => self.switch(take, self.playhead())?,
             Command::Switch { .. } => return Err(Problem::new("there is no such take")),
+            Command::Rehearse { person, model, time } => self.rehearse(&person, model.as_deref(), tick_of(time)?)?,
+            Command::Watch { alternative } => self.watch_alternative(alternative)?,
         }
         Ok(())
     }
@@ -187,7 +211,7 @@ impl Session {
         Ok(())
     }
 
-    fn branch_at(&self, tick: Tick) -> Take {
+    pub(super) fn branch_at(&self, tick: Tick) -> Take {
         Take { reached: tick, origin: Origin::Branch { take: self.current, tick }, ..self.take().clone() }
     }
 
@@ -208,12 +232,12 @@ impl Session {
         Ok(())
     }
 
-    fn start(&mut self, take: Take, tick: Tick) -> Result<(), Problem> {
+    pub(super) fn start(&mut self, take: Take, tick: Tick) -> Result<(), Problem> {
         self.takes.push(take);
         self.switch(self.takes.len() - 1, tick).inspect_err(|_| _ = self.takes.pop())
     }
 
-    fn switch(&mut self, number: usize, tick: Tick) -> Result<(), Problem> {
+    pub(super) fn switch(&mut self, number: usize, tick: Tick) -> Result<(), Problem> {
         let take = &self.takes[number];
         match take.fork_from(&self.takes[self.current]) {
             Some(fork) if matches!(take.origin, Origin::Branch { .. }) => {
@@ -226,16 +250,25 @@ impl Session {
         self.seek(tick)
     }
 
-    /// Other networks hold from now on. After any other change the scene runs again up to now, with the same inputs.
+    /// Other networks hold from now on. Other ratings hold from the end of what has been played, so that more of that can
+    /// be rated. After any other change the scene runs again up to now, with the same inputs.
     pub(super) fn follow(&mut self, scene: Arc<Scene>) -> Result<(), Problem> {
         self.serial += 1;
-        let is_like = |other: &Scene| scene.networks_revised_since(other).next().is_none() && scene.can_follow(other);
         let before = std::mem::replace(&mut self.followed, Arc::clone(&scene));
-        if is_like(&before) || is_like(self.world().scene()) {
+        let (reached, latest) = (self.take().reached, self.take().latest_scene());
+        if is_like(&scene, &before) {
+            return Ok(());
+        } else if self.world().tick() < reached && scene.is_rated_otherwise(latest) && has_same_networks(&scene, latest)
+        {
+            self.takes[self.current].add(reached, Act::Revise(scene));
+            self.edition += 1;
+            return Ok(());
+        } else if is_like(&scene, self.world().scene()) {
             return Ok(());
         } else if scene.can_follow(self.world().scene()) {
             return self.give(Act::Revise(scene));
         }
+        self.offer = None;
         let (old, before) = (self.take(), self.current);
         let inputs = old.cues.iter().filter(|cue| matches!(cue.act, Act::Input(_))).cloned().collect();
         let is_spent = before + 1 == self.takes.len()

@@ -9,7 +9,7 @@ use passerby_source::Problem;
 #[derive(Clone)]
 pub enum Act {
     Input(Input),
-    /// The same scene with other networks.
+    /// The same scene with other networks or ratings.
     Revise(Arc<Scene>),
 }
 
@@ -78,6 +78,7 @@ impl Act {
             match act {
                 Act::Revise(_) => Some(("", "")),
                 Act::Input(Input::Trait { person, name, .. }) => Some((person, name)),
+                Act::Input(Input::Solo { person, .. }) => Some((person, "")),
                 Act::Input(_) => None,
             }
         }
@@ -86,7 +87,9 @@ impl Act {
 
     fn steered(&self) -> Option<&str> {
         match self {
-            Self::Input(Input::Steer { person, .. } | Input::Release { person }) => Some(person),
+            Self::Input(Input::Steer { person, .. } | Input::Choose { person, .. } | Input::Release { person }) => {
+                Some(person)
+            }
             _ => None,
         }
     }
@@ -126,7 +129,16 @@ impl Take {
         }
     }
 
-    /// Has the later changes to traits and networks hold from `tick`.
+    /// From `tick` on, no player has this person.
+    pub fn leave_to_themselves(&mut self, person: &str, tick: Tick) {
+        self.cues.retain(|cue| cue.tick < tick || cue.act.steered() != Some(person));
+        let release = Act::Input(Input::Release { person: person.to_owned() });
+        if self.cues.iter().rfind(|cue| cue.act.steered() == Some(person)).is_some_and(|cue| cue.act != release) {
+            self.add(tick, release);
+        }
+    }
+
+    /// Has the later changes to traits, networks and ratings hold from `tick`.
     pub fn bring_forward(&mut self, tick: Tick) {
         let lasting: Vec<Cue> = self.cues.extract_if(.., |cue| cue.tick > tick && cue.act.is_lasting()).collect();
         lasting.into_iter().for_each(|cue| self.add(tick, cue.act));

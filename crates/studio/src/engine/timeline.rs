@@ -1,11 +1,12 @@
 //! The world of one take, at any tick. Going back loads a saved world and steps on from there, so whatever is shown or
 //! asked about is a real world, not a record of one.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use passerby_action::Tick;
 use passerby_record::Logbook;
-use passerby_sim::{Scene, World};
+use passerby_sim::{Scene, Verdict, World};
 use passerby_source::Problem;
 
 use super::inspect::Minds;
@@ -89,13 +90,30 @@ impl Timeline {
         if (nearest..=tick).contains(&self.world.tick()) { Ok(()) } else { self.restore(take, tick) }
     }
 
+    /// The last saved world up to `tick`, before its cues.
+    fn world_before(&self, take: &Take, tick: Tick) -> Result<World, Problem> {
+        match self.saved.iter().rfind(|saved| saved.tick <= tick) {
+            Some(Saved { scene, bytes, .. }) => World::load(Arc::clone(scene), &bytes[..], &options()),
+            None => take.new_world(),
+        }
+    }
+
     fn restore(&mut self, take: &Take, tick: Tick) -> Result<(), Problem> {
-        self.world = match self.saved.iter().rfind(|saved| saved.tick <= tick) {
-            Some(Saved { scene, bytes, .. }) => World::load(Arc::clone(scene), &bytes[..], &options())?,
-            None => take.new_world()?,
-        };
+        self.world = self.world_before(take, tick)?;
         self.arrive(take);
         Ok(())
+    }
+
+    /// What someone's ensemble decides `during` some ticks of a take that goes as this one does until then.
+    pub fn try_out(&self, take: &Take, person: u32, during: Range<Tick>) -> Result<Vec<Verdict>, Problem> {
+        let (mut world, mut verdicts) = (self.world_before(take, during.start)?, Vec::new());
+        while world.tick() < during.end {
+            take.cues_at(world.tick()).for_each(|act| _ = act.apply(&mut world));
+            world.step();
+            let own = world.journal().polls.iter().filter(|poll| poll.person == person && poll.tick >= during.start);
+            verdicts.extend(own.filter_map(|poll| world.verdict(poll)));
+        }
+        Ok(verdicts)
     }
 
     /// Drops all that came of the steps from `tick` on.

@@ -4,3 +4,4 @@ mod client;
 mod directing;
 mod editing;
 mod guarding;
+mod training;

@@ -10,7 +10,7 @@ const ROUTINE_SECONDS = 1;
 /** Only so many decisions start unfolded, which keeps a long story quick to open. */
 const MOST_UNFOLDED = 40;
 
-function barsOf({ title, basis, bars }: Bars, className: string): HTMLElement {
+export function barsOf({ title, basis, bars }: Bars, className: string): HTMLElement {
   const rows = bars.map(({ label, text, length, chosen }) => {
     const fill = element("div", "");
     fill.style.width = `${100 * length}%`;
@@ -26,7 +26,8 @@ function barsOf({ title, basis, bars }: Bars, className: string): HTMLElement {
 }
 
 function reasoningOf({ network, beliefs, options, remarks }: Reasoning, unfolded: boolean): HTMLElement {
-  const details = element("details", "reasoning", element("summary", "", `Why (network: ${network})`));
+  const kind = options.basis === "weight" ? "ensemble" : "network";
+  const details = element("details", "reasoning", element("summary", "", `Why (${kind}: ${network})`));
   const fill = () => {
     if (details.children.length > 1) return;
     const sentences = remarks.map((remark) => element("p", "", remark));

@@ -198,3 +198,68 @@ test("in an empty folder, an author opens a DXF, places an exit and a crowd, and
   await shows(page, "#story .line", "Left by exit-1");
   assert.deepEqual(trouble, []);
 });
+
+test("in the station, a commuter is trained by scripted ratings alone, and then by playing", async (context) => {
+  const dir = scratchFolder(context);
+  const { page, trouble } = await openStudio(context, dir, "station");
+  const [person, decisions] = ["commuters-1", page.locator("#train .decisions .line")];
+  /** Runs a take for half a minute, and returns its first decision. */
+  const rehearse = async (name: string) => {
+    const takes = await page.locator("#takes option").count();
+    await press(page, name);
+    await page.locator("#takes option").nth(takes).waitFor({ state: "attached" });
+    await press(page, "Pause");
+    await seek(page, 30);
+    await page.getByRole("button", { name, pressed: true }).waitFor();
+    await decisions.first().waitFor();
+    return (await decisions.first().locator("span").textContent()) ?? "";
+  };
+  const rate = async (value: string, count: number) => {
+    await page.getByLabel("Rating", { exact: true }).fill(value);
+    await press(page, "Rate");
+    await shows(page, "#train h3", new RegExp(`^${count} rating`));
+  };
+
+  await press(page, "Plan");
+  await enter(page, "Find a person", person);
+  await press(page, "Train");
+  await press(page, "Give them one");
+
+  await context.test("they come to sit, as was liked, and no longer wander", async () => {
+    assert.match(await rehearse("Run the ensemble"), /^wander/);
+    assert.doesNotMatch((await page.locator("#story-now").textContent()) ?? "", /sitting/);
+    assert.equal(await rehearse("Run habit alone"), "wander, by habit");
+    await rate("0.1", 1);
+    assert.equal(await rehearse("Run idler alone"), "sit down, by idler");
+    await rate("1", 2);
+    assert.equal(await rehearse("Run the ensemble"), "sit down, by idler");
+    await shows(page, "#story-now", "sitting");
+    await shows(page, "#train .weights", /habit: wander0\.\d\didler: sit down1\.00/);
+    await press(page, "Why");
+    await shows(page, "#story li.decision", /Chose “sit down” by the model “idler”.*“habit”: rated 0\.10/s);
+    await press(page, "Train");
+  });
+
+  await context.test("a dislike brings the alternatives, and the one that is preferred takes over", async () => {
+    await press(page, "Dislike, and offer others");
+    await shows(page, "#train .item", "habit: wander");
+    await press(page, "Prefer habit");
+    await shows(page, "#toast", "Retrained");
+    await seek(page, 10);
+    await shows(page, "#train .decisions .line", /^0\.0 swander/);
+    await page.keyboard.press("Control+s");
+    await shows(page, "#saved", "Saved in station-copy");
+    assert.match(readFileSync(join(dir, "station-copy/pastime-ratings.csv"), "utf8"), /format 1.*habit,1,preferred/s);
+  });
+
+  await context.test("once handed back, they choose as the player did", async () => {
+    await press(page, "Take over");
+    await press(page, "Choose get refreshment");
+    await shows(page, "#train", "You have made 1 choice");
+    await press(page, "Let go");
+    await shows(page, "#train .decisions .line", "get refreshment, by imitator");
+    await page.getByLabel("Learn from benefit").check();
+    await shows(page, "#takes", "with edited files");
+  });
+  assert.deepEqual(trouble, []);
+});

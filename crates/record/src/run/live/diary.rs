@@ -168,7 +168,7 @@ pub(in crate::run) fn running_deeds(world: &World, person: u32) -> Vec<Deed> {
 impl Sink for Writing<'_> {
     fn decision(&mut self, row: &Decision) -> Result<(), Problem> {
         let [behaviour, network, node, choice] = [row.behaviour, row.network, row.node, row.choice].map(str::to_owned);
-        let inputs = serde_json::to_string(row.inputs).map_err(|error| Problem::new(error.to_string()))?;
+        let inputs = serde_json::to_string(&row.inputs).map_err(|error| Problem::new(error.to_string()))?;
         let stored = StoredDecision { time: row.time, behaviour, network, node, choice, inputs };
         self.diary.list_of(row.person, |history| &mut history.decisions, |it| it.time).push(stored);
         Ok(())

@@ -27,6 +27,7 @@ impl Take {
             }
             acts[person]
         });
+        state.choosers.retain(|&person, _| acts[person as usize]);
         self.world.overheard = Some(Vec::new());
         self.world.decide();
         if let Some(before) = before {

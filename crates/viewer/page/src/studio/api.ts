@@ -1,5 +1,5 @@
 // What the studio's server is asked, and what it answers. It mirrors the studio crate.
-import type { Happening, Point, Scene } from "../data";
+import type { Bars, Happening, Point, Scene } from "../data";
 
 export interface Problem {
   file: string;
@@ -13,6 +13,7 @@ export interface Setting {
   edition: number;
   scene: Scene;
   eventKinds: { name: string; personal: boolean }[];
+  ensembles: string[];
   events: string[];
   objectKinds: string[];
 }
@@ -57,7 +58,9 @@ export type Input =
   | { do: "break"; kind: string; level: string; at: Point }
   | { do: "door"; door: string; open: boolean }
   | { do: "steer"; person: string; steering: Steering }
-  | { do: "release"; person: string };
+  | { do: "release"; person: string }
+  | { do: "choose"; person: string; option: string }
+  | { do: "solo"; person: string; model: string | null };
 
 export type Command =
   | { do: "play"; playing: boolean }
@@ -65,12 +68,56 @@ export type Command =
   | { do: "seek" | "branch"; time: number }
   | { do: "give"; input: Input }
   | { do: "omit"; cues: number[] }
-  | { do: "switch"; take: number };
+  | { do: "switch"; take: number }
+  | { do: "rehearse"; person: string; model: string | null; time: number }
+  | { do: "watch"; alternative: number };
+
+export type Stretch = [from: number, to: number];
+
+export interface Rules {
+  survive: boolean;
+  starvation: number;
+  feedback: number;
+}
+
+export type Train =
+  | { do: "give"; person: string; crowd: boolean; ensemble: string | null }
+  | { do: "rate"; person: string; stretch: Stretch; value: number }
+  | { do: "dislike"; person: string; stretch: Stretch }
+  | { do: "prefer"; alternative: number }
+  | { do: "forget"; ensemble: string; model: string; number: number }
+  | { do: "hand_back"; person: string; imitator: string | null }
+  | ({ do: "rules"; ensemble: string; model: string } & Rules);
+
+export interface Decision {
+  time: number;
+  option: string | null;
+  /** Those in control, the outermost first. */
+  models: string[];
+  alone: boolean;
+}
+
+export interface Training {
+  ensemble: string;
+  models: string[];
+  soloist: string | null;
+  options: { name: string; possible: boolean }[];
+  /** How many options the player has chosen since taking over. */
+  played: number;
+  imitators: { model: string; network: string; choices: number; rules: Rules }[];
+  decisions: Decision[];
+  /** Each model's proposal and weight, in the decision that is in force. */
+  weights: Bars[];
+  ratingCount: number;
+  ratings: { model: string; number: number; value: number; note: string; states: number }[];
+  offer: { stretch: Stretch; alternatives: { model: string; decisions: Decision[] }[] } | null;
+}
 
 export interface Mind {
   person: number;
   storyMark: string;
   takenOver: boolean;
+  training: Training | null;
   traits: { name: string; value?: number; range?: Point; word?: string }[];
   primed: string | null;
   response: [event: string, response: string] | null;

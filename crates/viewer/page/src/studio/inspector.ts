@@ -6,7 +6,7 @@ import { named, note, refill, row, section } from "./form";
 import type { Live } from "./live";
 import { tell } from "./notices";
 
-const FACETS = { "story-body": "Why", mind: "Mind", sliders: "Traits" };
+const FACETS = { "story-body": "Why", mind: "Mind", sliders: "Traits", train: "Train" };
 /** Milliseconds between looks at a mind. */
 const LOOK_MS = 250;
 /** A trait with a wider range than this is typed, not slid. */
@@ -14,7 +14,7 @@ const WIDEST_SLIDER = 200;
 
 export class Inspector {
   mind: Mind | undefined;
-  private facet = "story-body";
+  facet = "story-body";
   private readonly tabs;
   private readonly parts = {
     now: element("div", ""),

@@ -3,9 +3,9 @@ import { type Bounds, boundsOf } from "../camera";
 import type { Point } from "../data";
 import { Changes } from "../dom";
 import { View } from "../view";
-import { ask, type Command, type Edit, type Input, post, type Setting, type State } from "./api";
+import { ask, type Command, type Edit, type Input, post, type Setting, type State, type Train } from "./api";
 import { type Frame, LiveRun, readFrame, type Status } from "./frames";
-import { report } from "./notices";
+import { report, tell } from "./notices";
 
 /** Milliseconds: between frames asked for, between those with everyone, between states, and between tries when lost. */
 const [FRAME_MS, REST_MS, STATE_MS, RETRY_MS] = [40, 1000, 250, 1500];
@@ -74,6 +74,13 @@ export class Live extends View {
 
   edit(edit: Edit): Promise<boolean> {
     return this.request(() => ask("edit", edit));
+  }
+
+  train(train: Train): Promise<boolean> {
+    return this.request(async () => {
+      const { said } = await ask<{ said: string }>("train", train);
+      if (said) tell(said);
+    });
   }
 
   override seek(time: number): void {

@@ -14,6 +14,7 @@ import { tell } from "./notices";
 import { Placer } from "./placing";
 import { SceneEditor } from "./scene";
 import { Takeover } from "./takeover";
+import { TrainPanel } from "./train";
 import { Welcome } from "./welcome";
 
 const MODES = { watch: "Watch", networks: "Networks", scene: "Scene" };
@@ -111,10 +112,12 @@ export async function startStudio(baked: Baked): Promise<void> {
   const stage = new Stage(live, baked, "walking");
   const [app, modes] = [new App(live, stage), new Modes(live, stage)];
   const inspector = new Inspector(live, app.story);
+  const takeover = new Takeover(live, inspector, stage);
   app.panels.unshift(modes);
   app.panels.push(
     inspector,
-    new Takeover(live, inspector, stage),
+    takeover,
+    new TrainPanel(live, inspector, takeover),
     new DirectPanel(live, stage),
     new Takes(live),
     new Files(live),

@@ -67,15 +67,17 @@ export class Takeover {
     if (live.cameraKind === "orbit") live.useCamera("follow");
     live.following = live.cameraKind === "plan";
     hint(HELP);
+    if (this.inspector.mind?.training) this.inspector.facet = "train";
     this.steer();
     live.play(true);
   }
 
-  private letGo(person: string): void {
+  /** If options were chosen for them, `imitator`, or else their first, learns from that and carries on. */
+  letGo(person: string, imitator: string | null = null): void {
     [this.person, this.live.aiming] = [undefined, false];
     this.held.clear();
     hint("");
-    void this.live.give({ do: "release", person });
+    void this.live.train({ do: "hand_back", person, imitator });
   }
 
   private steer(): void {

@@ -1,5 +1,7 @@
 //! What the page can ask. `page/src/studio/api.ts` in the viewer crate mirrors the types.
 
+mod training;
+
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
@@ -167,6 +169,7 @@ impl Api {
             }
             "outline" => scene::view(&self.project())?,
             "edit" => self.edit(parse(body)?)?,
+            "train" => json!({ "said": self.train(parse(body)?)? }),
             _ => return Ok(None),
         }))
     }
