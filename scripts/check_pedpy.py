@@ -5,9 +5,10 @@ import json
 import subprocess
 import sys
 import tempfile
-import tomllib
 from pathlib import Path
 from typing import Any
+
+import tomllib
 
 # These are installed only to run this check.
 pedpy, pandas, shapely, numpy = (importlib.import_module(name) for name in ("pedpy", "pandas", "shapely", "numpy"))

@@ -2,11 +2,11 @@
 
 import math
 import random
-import tomllib
 from dataclasses import dataclass
 from pathlib import Path
 
 import shapely
+import tomllib
 
 MARGIN_M = 5.0
 EXIT_DEPTH_M = 1.0

@@ -1,4 +1,4 @@
-// Steps a scene on one thread and reads all positions after each step. Prints the processor's seconds and the digest.
+// Steps a scene on one thread and reads all positions after each step. Prints the seconds that took, and the digest.
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -8,6 +8,12 @@
 
 enum { MOST_PEOPLE = 1000000 };
 
+static double seconds(void) {
+    struct timespec now;
+    timespec_get(&now, TIME_UTC);
+    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+}
+
 int main(int count, char **arguments) {
     static double positions[MOST_PEOPLE][3];
     PasserbySetup *setup;
@@ -16,7 +22,7 @@ int main(int count, char **arguments) {
 
     PasserbyStatus failed = passerby_setup_open(arguments[1], &setup);
     if (!failed) failed = passerby_start(setup, &(PasserbySettings){.threads = 1, .explains = false}, &scene);
-    const clock_t began = clock();
+    const double began = seconds();
     for (int ticks = atoi(arguments[2]); !failed && ticks > 0; ticks--) {
         failed = passerby_step(scene);
         if (!failed) failed = passerby_people(scene, &(PasserbyPeople){.position = &positions[0][0]}, MOST_PEOPLE, NULL);
@@ -28,7 +34,7 @@ int main(int count, char **arguments) {
     }
     uint64_t digest;
     passerby_clock(scene, NULL, &digest, NULL);
-    printf("%f %016" PRIx64 "\n", (double)(clock() - began) / CLOCKS_PER_SEC, digest);
+    printf("%f %016" PRIx64 "\n", seconds() - began, digest);
     passerby_free(scene);
     return 0;
 }

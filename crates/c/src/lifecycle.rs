@@ -39,6 +39,13 @@ unsafe fn take<T>(handle: *mut T) -> Option<Box<T>> {
     (!handle.is_null()).then(|| Box::from_raw(handle))
 }
 
+unsafe fn free<T>(handle: *mut T) {
+    guarded(|| {
+        drop(take(handle));
+        Ok(())
+    });
+}
+
 unsafe fn change(setup: *mut PasserbySetup, call: impl FnOnce(&mut Setup) -> Outcome<&mut Setup>) -> PasserbyStatus {
     guarded(|| call(&mut needed(setup.as_mut(), "the setup")?.0).map(drop))
 }
@@ -100,7 +107,7 @@ pub unsafe extern "C" fn passerby_setup_triangles(
 /// For one that is never started.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn passerby_setup_free(setup: *mut PasserbySetup) {
-    guarded(|| Ok(take(setup).map_or((), drop)));
+    free(setup);
 }
 
 /// It frees the setup, whether or not it succeeds.
@@ -163,5 +170,5 @@ pub unsafe extern "C" fn passerby_from_bytes(
 
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn passerby_free(simulation: *mut PasserbySimulation) {
-    guarded(|| Ok(take(simulation).map_or((), drop)));
+    free(simulation);
 }

@@ -6,6 +6,7 @@ mod bridge;
 mod decider;
 mod network;
 mod run;
+mod simulation;
 mod sweep;
 
 #[pyo3::pymodule]
@@ -20,6 +21,8 @@ mod _native {
     use crate::network::Network;
     #[pymodule_export]
     use crate::run::{export, resume, run, why};
+    #[pymodule_export]
+    use crate::simulation::{Simulation, names_in_poses};
     #[pymodule_export]
     use crate::sweep::{Sweep, perform};
 

@@ -56,7 +56,11 @@ class Run:
         self, people: str | Iterable[str] | None = None, *, start: float | None = None, end: float | None = None
     ) -> pd.DataFrame:
         """Only the rows that are asked for are kept in memory. Both ends of the time are included."""
-        wanted = [("person", "in", None if people is None else listed(people)), ("time", ">=", start), ("time", "<=", end)]
+        wanted = [
+            ("person", "in", None if people is None else listed(people)),
+            ("time", ">=", start),
+            ("time", "<=", end),
+        ]
         return self._table("trajectories", [condition for condition in wanted if condition[2] is not None])
 
     def decisions(self) -> pd.DataFrame:

@@ -105,12 +105,9 @@ impl World {
             Input::Befall { kind, person } => self.start_event_at(kind, self.scene.person(person)?)?,
             Input::Break { kind, level, at } => self.start_event_on_spot(kind, self.on_floor(level, *at)?)?,
             Input::Door { door, open } => self.set_door(self.door(door)?, *open),
-            Input::Steer { person, steering } => {
-                let row = self.row_of_present(self.scene.person(person)?)?;
-                self.take_over(self.state.walkers[row].person, steering)?;
-            }
+            Input::Steer { person, steering } => self.take_over(self.present(person)?, steering)?,
             Input::Release { person } => self.release(self.scene.person(person)?),
-            Input::Choose { person, option } => self.play_option(self.present(person)?.0, option)?,
+            Input::Choose { person, option } => self.play_option(self.present(person)?, option)?,
             Input::Solo { person, model } => self.give_solo(self.scene.person(person)?, model.as_deref())?,
         }
         Ok(())
@@ -119,6 +116,11 @@ impl World {
     /// The instructions that it has been given, each with its tick.
     pub fn instructions_given(&self) -> &[(Tick, String)] {
         &self.state.directing.instructions
+    }
+
+    fn present(&self, name: &str) -> Result<u32, Problem> {
+        let person = self.scene.person(name)?;
+        self.row_of_present(person).map(|_| person)
     }
 
     pub(super) fn on_floor(&self, level: &str, [x, y]: [f64; 2]) -> Result<Spot, Problem> {

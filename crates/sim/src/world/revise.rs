@@ -70,7 +70,7 @@ impl World {
     /// Goes on with the ratings and networks of `scene`. Decisions by a network that has changed name it with the time,
     /// as [`edition`](Self::edition) does, so that each is explained by the tables that made it.
     pub fn adopt(&mut self, scene: Arc<Scene>) -> Result<(), Problem> {
-        if !scene.can_follow(&self.scene) {
+        if !scene.can_follow(&self.scene) || scene.members().len() != self.scene.members().len() {
             return Err(Problem::new("more than the networks has changed, so the run must start again"));
         }
         for name in scene.networks_revised_since(&self.scene) {

@@ -106,7 +106,10 @@ impl World {
         let is_due = alone != chooser.alone
             || now >= chooser.due && !is_set_aside()
             || now >= chooser.decided + PAUSE && !is_busy();
-        (is_due && self.index.row(person).is_some() && !self.is_taken_over(person))
+        (is_due
+            && self.index.row(person).is_some()
+            && !self.is_taken_over(person)
+            && !self.state.people[person as usize].driven)
             .then(|| Poll::new(person, chooser, now, alone, chooser.option.filter(|_| is_busy())))
     }
 

@@ -45,7 +45,7 @@ impl World {
     /// only holder of its scene, whose members they join.
     pub fn add_person(&mut self, new: &NewPerson) -> Result<u32, Problem> {
         let guest = self.guest(new)?;
-        self.enrol(&guest)?;
+        self.add_member(&guest)?;
         self.log(Addition::Person(guest));
         let (scene, state) = (&*self.scene, &mut self.state);
         let person = state.people.len();
@@ -84,7 +84,7 @@ impl World {
         Ok(Guest { name, crowd: number, start, heading: new.heading, goal, traits })
     }
 
-    fn enrol(&mut self, guest: &Guest) -> Result<(), Problem> {
+    fn add_member(&mut self, guest: &Guest) -> Result<(), Problem> {
         let shared = || Problem::new("people can be added only to a world that shares its scene with nothing else");
         Arc::get_mut(&mut self.scene).ok_or_else(shared)?.enrol(guest);
         self.index.make_room(self.scene.members().len());
@@ -103,7 +103,7 @@ impl World {
             while let Some((_, addition)) = additions.next_if(|addition| addition.0 == given) {
                 match addition {
                     Addition::Word(word) => _ = self.index.script.symbols.intern(&word),
-                    Addition::Person(guest) => self.enrol(&guest)?,
+                    Addition::Person(guest) => self.add_member(&guest)?,
                 }
             }
             if let Some((tick, text)) = self.state.directing.instructions.get(given) {
