@@ -14,7 +14,7 @@ fn in_project(path: &str) -> PathBuf {
 
 #[test]
 fn the_busker_and_the_coin_take_under_80_lines_and_are_as_the_tutorial_shows_them() {
-    let tutorial = std::fs::read_to_string(in_project("docs/tutorial.md")).unwrap();
+    let tutorial = std::fs::read_to_string(in_project("docs/tutorial-behaviour.md")).unwrap();
     let files = std::fs::read_dir(in_project("examples/busker")).unwrap().map(|entry| entry.unwrap().path());
     let texts: Vec<String> =
         files.filter(|path| path.is_file()).map(|path| std::fs::read_to_string(path).unwrap()).collect();

@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from . import _native
 from ._arguments import listed, to_json
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     import pandas as pd
     from numpy.typing import ArrayLike, NDArray
 
-    Cases = Mapping[str, ArrayLike] | pd.DataFrame
+    Cases: TypeAlias = Mapping[str, ArrayLike] | pd.DataFrame
 
 
 @dataclass(frozen=True)
