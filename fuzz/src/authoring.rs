@@ -28,7 +28,7 @@ fn scene(library: &str) -> Result<Scene, Problems> {
 }
 
 /// It runs, and a copy that is saved half way goes on the same.
-fn run(scene: Arc<Scene>, instruction: Option<&str>) {
+pub(crate) fn run(scene: Arc<Scene>, instruction: Option<&str>) {
     let options = Options { threads: 1, journal: true, ..Options::default() };
     let mut world = World::new(scene.clone(), 1, &options).expect("one thread can be used");
     if instruction.is_some_and(|text| world.instruct(text).is_err()) {

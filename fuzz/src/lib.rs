@@ -3,6 +3,7 @@
 pub mod authoring;
 pub mod bodies;
 pub mod learning;
+pub mod scenes;
 
 use passerby_belief::{Case, Cases, FitOptions, Format, Network};
 use passerby_drawing::{Drawing, Mapping, Site};

@@ -66,7 +66,7 @@ def test_a_robot_touches_and_is_answered(room):
     assert [(contact.driven, contact.other) for contact in room.contacts()] == [(0, other)]
     assert room.say("robot", "You, stand back") == other
     room.step(15)
-    assert "whether to do as asked" in repr(room.why(other)).lower()
+    assert "Weighed “whether to do as asked”" in repr(room.why(other))
 
 
 def test_arrays_move_everyone(project):

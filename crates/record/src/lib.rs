@@ -35,7 +35,7 @@ pub use recorder::{Recorder, estimated_bytes};
 pub use replay::{write_replay, write_replay_within};
 pub use rows::{Action, Decision, Grounds, Object, Pose};
 #[cfg(feature = "replay")]
-pub use run::directed::{run_directed, scene_of_run, world_of_run};
+pub use run::directed::{run_directed, scene_of_run};
 pub use run::live::{Diary, Happening, Poser, Tale, happenings};
 #[cfg(feature = "replay")]
 pub use run::logbook::Logbook;

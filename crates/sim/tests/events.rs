@@ -287,9 +287,11 @@ fn the_fire_reaches_each_ending_by_what_people_did_in_time() {
     println!("{endings:?}");
     assert!(["put out", "beaten back", "fought down"].iter().all(|one| endings.contains(one)));
     // The same seeds end otherwise if the fire is nearer to water, or if too few come to fight it.
-    let seed = endings.iter().position(|&one| one == "fought down").unwrap() as u64 + 1;
-    assert!(["put out", "beaten back"].contains(&ending(&["event.fire.place=classroom 3"], seed)));
-    assert_eq!(ending(&["crowd.firefighters.count=1"], seed), "lost");
+    let seeds = || (1..).zip(&endings).filter(|(_, one)| **one == "fought down").map(|(seed, _)| seed);
+    assert!(seeds().all(|seed| ["put out", "beaten back"].contains(&ending(&["event.fire.place=classroom 3"], seed))));
+    // A lone firefighter may come before it is large, but cannot fight it down.
+    let alone: Vec<&str> = seeds().map(|seed| ending(&["crowd.firefighters.count=1"], seed)).collect();
+    assert!(alone.contains(&"lost") && !alone.contains(&"fought down"), "{alone:?}");
 }
 
 #[test]
@@ -594,6 +596,11 @@ fn mistakes_in_events_name_their_line_and_what_was_meant() {
             "nowhere",
         ),
         ("message_board = [{ name = 'b', covers = 'grund' }]", "", "ground"),
+        ("event = [{ name = 'a', kind = 'collapse', after = 'a' }]", "", "never start"),
+        (r#"event = [{ kind = 'collapse', when = 'head_count(place_named("nowhere")) > 0' }]"#, "", "nowhere"),
+        ("", "[event.e]\nextends = 'fire'\nresponse.r.do = [\"respond(event, 'lead_awy')\"]", "lead_away"),
+        ("clock = 08:55:00", "", "in quotes"),
+        ("event = [{ kind = 'collapse', at = 08:55:00 }]", "", "seconds from the start"),
         ("crowd = [{ name = 'c', count = 1, tags.workplace = 'grnd' }]", "", "grnd"),
     ] {
         let problems = load(files(

@@ -7,6 +7,7 @@ mod problem;
 mod source;
 mod spanned;
 mod table;
+mod toml_file;
 
 pub use problem::{Problem, Problems, brief, nearest};
 pub use source::{MAX_FILE_BYTES, Source, Span};

@@ -97,6 +97,11 @@ impl Problems {
         self.0.push(problem);
     }
 
+    /// For a caller that can pass on only one.
+    pub fn first(self) -> Problem {
+        self.0.into_iter().next().unwrap_or_default()
+    }
+
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }

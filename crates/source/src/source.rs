@@ -5,8 +5,6 @@ use std::ops::Range;
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
-use serde::de::DeserializeOwned;
-
 use crate::Problem;
 
 /// The largest file that is read.
@@ -87,35 +85,5 @@ impl Source {
         let to = text.floor_char_boundary(end.min(from + EXCERPT_BYTES));
         let excerpt = text[from..to].trim().replace(char::is_control, " ");
         Problem { line: Some(line), excerpt, ..Problem::in_file(self.name(), cause) }
-    }
-
-    /// Reads the text as TOML. Where `T` denies unknown keys, a misspelt one gets a suggestion.
-    pub fn toml<T: DeserializeOwned>(&self) -> Result<T, Problem> {
-        toml::from_str(self.text()).map_err(|error| {
-            let at = |cause: String| self.problem(error.span().unwrap_or(0..0), cause);
-            // serde words these as "unknown field `word`, expected one of `a`, `b`".
-            let mut quoted = error.message().split('`').skip(1).step_by(2);
-            match (error.message().split(" `").next(), quoted.next()) {
-                (Some("unknown field"), Some(word)) => at(format!("unknown key `{word}`")).suggest(word, quoted),
-                (Some("unknown variant"), Some(word)) => at(format!("unknown value `{word}`")).suggest(word, quoted),
-                (Some("missing field"), Some(word)) => at(format!("the key `{word}` is missing")),
-                _ => at(error.message().trim().to_owned()),
-            }
-        })
-    }
-
-    /// Refuses a file whose `format` key is newer than `newest`, before its other keys are misread.
-    pub fn check_format(&self, newest: u32) -> Result<(), Problem> {
-        #[derive(serde::Deserialize)]
-        struct Versioned {
-            format: Option<toml::Spanned<u32>>,
-        }
-        match self.toml::<Versioned>()?.format {
-            Some(format) if !(1..=newest).contains(format.get_ref()) => Err(self.problem(
-                format.span(),
-                format!("this file has format {}, and this release reads format {newest}", format.get_ref()),
-            )),
-            _ => Ok(()),
-        }
     }
 }

@@ -47,3 +47,19 @@ fn formulas_stay_text() {
     assert_eq!(spreadsheet_safe("=1+1"), "'=1+1");
     assert_eq!(spreadsheet_safe("-1.5"), "-1.5");
 }
+
+#[test]
+fn all_the_mistakes_of_a_toml_file_are_told_together() {
+    #[derive(Debug, serde::Deserialize)]
+    #[serde(deny_unknown_fields)]
+    #[expect(dead_code, reason = "only its shape matters")]
+    struct Item {
+        name: String,
+        count: Option<u32>,
+        #[serde(default)]
+        item: Vec<Item>,
+    }
+    let text = "name = 'all'\ncuont = 1\n[[item]]\nnmae = 'a'\n[[item]]\nname = 'b'\ncount = -1\n[[item]]\nname = 'c'\nsize = 2";
+    let problems = Source::new("file", text).toml::<Item>().unwrap_err();
+    assert_eq!(problems.0.iter().map(|problem| problem.line.unwrap()).collect::<Vec<_>>(), [2, 4, 7, 10], "{problems}");
+}

@@ -18,6 +18,8 @@ mod engine;
 mod project;
 mod server;
 
+pub use project::Folder;
+
 use std::net::{Ipv4Addr, TcpListener};
 use std::path::Path;
 use std::sync::Arc;

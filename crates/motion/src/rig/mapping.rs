@@ -36,7 +36,7 @@ impl Mapping {
     pub fn read(source: &Source) -> Result<Self, Problem> {
         source.check_format(FORMAT)?;
         let mut joints: Vec<(Joint, NodeName, Span)> = Vec::new();
-        for (name, node) in source.toml::<MappingFile>()?.joints {
+        for (name, node) in source.toml::<MappingFile>().map_err(passerby_source::Problems::first)?.joints {
             let plain = name.replace(['_', ' ', '-'], "");
             let unknown = || source.problem(node.span(), format!("there is no joint called `{name}`"));
             let joint = Joint::ALL.into_iter().find(|joint| joint.name().eq_ignore_ascii_case(&plain));

@@ -45,7 +45,7 @@ impl Check {
             }
             "toml" => {
                 let source = Source::read(path)?;
-                let table: toml::Table = source.toml()?;
+                let table = source.toml_table()?;
                 match Authored::of(&table) {
                     _ if table.contains_key("joints") => self.plain(assets::check_mapping(&source)),
                     Authored::Bodies => self.plain(Wardrobe::check(path)),

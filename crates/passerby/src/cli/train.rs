@@ -83,10 +83,13 @@ fn load(scene: &Path) -> Result<Scene, Problems> {
 }
 
 fn save(scene: &Scene, files: Vec<(String, String)>) -> Result<(), Problem> {
-    for (path, text) in files {
-        let path = scene.files().folder().unwrap_or(Path::new("")).join(path);
-        save_file(&path, &text)?;
-        remark(&format!("Wrote {}", path.display()));
+    let given = scene.files().folder().unwrap_or(Path::new(""));
+    // The scene names these files, and may be someone else's.
+    let folder = passerby_studio::Folder::new(given)?;
+    let targets = files.iter().map(|file| folder.resolve(&file.0)).collect::<Result<Vec<_>, _>>()?;
+    for ((path, text), target) in files.iter().zip(targets) {
+        save_file(&target, text)?;
+        remark(&format!("Wrote {}", given.join(path).display()));
     }
     Ok(())
 }

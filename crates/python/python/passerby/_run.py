@@ -57,7 +57,7 @@ class Run:
     ) -> pd.DataFrame:
         """Only the rows that are asked for are kept in memory. Both ends of the time are included."""
         wanted = [
-            ("person", "in", None if people is None else listed(people)),
+            ("person", "in", None if people is None else listed(people) or [""]),
             ("time", ">=", start),
             ("time", "<=", end),
         ]

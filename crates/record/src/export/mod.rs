@@ -27,7 +27,7 @@ pub struct Exported {
 /// written. Files that are there are replaced once all the new ones are whole, unless they are a run's own.
 pub fn export(dir: &Path, file: &Path, selection: &Selection) -> Result<Vec<PathBuf>, Problem> {
     let exported = export_dressed(dir, file, selection, &Dressing::default());
-    exported.map(|exported| exported.files).map_err(|problems| problems.0.into_iter().next().unwrap_or_default())
+    exported.map(|exported| exported.files).map_err(Problems::first)
 }
 
 /// As [`export`], with a say in how people look in `.glb` and `.bvh`.

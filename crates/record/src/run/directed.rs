@@ -7,11 +7,11 @@ use std::sync::Arc;
 use passerby_sim::{Registry, Scene, World};
 use passerby_source::{Problem, Problems};
 
+use super::Finished;
 use super::destination::Destination;
 use super::inputs::{self, Recording};
 use super::perform::{Performer, perform};
 use super::transcribe::add_editions;
-use super::{Finished, open_saved};
 use crate::staging::Staging;
 use crate::{Setting, Wardrobe};
 
@@ -85,9 +85,4 @@ pub fn scene_of_run(folder: &Path, registry: Registry) -> Result<Scene, Problems
     let mut scene = Scene::load(inputs::load(folder)?.0, registry)?;
     scene.title = title;
     Ok(scene)
-}
-
-/// The world that the run in `folder` ended with.
-pub fn world_of_run(folder: &Path, registry: Registry) -> Result<World, Problems> {
-    Ok(open_saved(folder, 1, registry)?.0)
 }

@@ -2,7 +2,7 @@
 
 use passerby_action::file::{CodeList, Named};
 use passerby_motion::Parts;
-use passerby_source::{Problem, Source, Spanned};
+use passerby_source::{Problems, Source, Spanned};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -69,7 +69,7 @@ pub(super) struct ClipFile {
 }
 
 impl BodiesFile {
-    pub fn read(source: &Source) -> Result<Self, Problem> {
+    pub fn read(source: &Source) -> Result<Self, Problems> {
         source.check_format(FORMAT)?;
         source.toml()
     }

@@ -24,6 +24,8 @@ pub(super) struct Builder<'a> {
     pub identities: &'a Identities,
     /// The names of the kinds of event.
     pub event_kinds: Vec<&'a str>,
+    /// The names of all their responses.
+    pub responses: Vec<&'a str>,
     pub networks: Networks,
     pub consults: Vec<Consult>,
     pub behaviours: IndexMap<String, Behaviour>,
@@ -40,7 +42,11 @@ impl Role {
 
 /// The text in quotes after each `opening` in some code.
 pub(crate) fn quoted_after<'a>(code: &'a str, opening: &'a str) -> impl Iterator<Item = &'a str> {
-    code.split(opening).skip(1).filter_map(|rest| Some(rest.trim_start().strip_prefix('\'')?.split_once('\'')?.0))
+    code.split(opening).skip(1).filter_map(|rest| {
+        let rest = rest.trim_start();
+        let quote = rest.chars().next().filter(|quote| ['\'', '"'].contains(quote))?;
+        Some(rest[1..].split_once(quote)?.0)
+    })
 }
 
 /// Compiles the consult of a file that `wanted` names.
@@ -149,10 +155,13 @@ impl Builder<'_> {
         anytime: &[TransitionFile],
         scope: Scope,
     ) -> MachineId {
-        let Self { compiler, files, networks, consults, event_kinds, .. } = self;
+        let Self { compiler, files, networks, consults, event_kinds, responses, .. } = self;
         for code in states.values().flat_map(|state| &state.steps).flat_map(|step| &step.0) {
-            for kind in quoted_after(code.text(), "start_event(") {
-                let found = crate::scene::find(kind, "kind of event", event_kinds.iter().copied());
+            let kinds = quoted_after(code.text(), "start_event(").map(|name| (name, "kind of event", &*event_kinds));
+            for (name, what, known) in
+                kinds.chain(quoted_after(code.text(), "respond(event,").map(|name| (name, "response", &*responses)))
+            {
+                let found = crate::scene::find(name, what, known.iter().copied());
                 compiler
                     .problems
                     .keep(found.map_err(|problem| locate(problem, &parsed.source, &Spanned::new(code.span(), ()))));

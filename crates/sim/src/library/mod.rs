@@ -156,7 +156,9 @@ impl Library {
         let mut problems = Problems::default();
         let mut parsed = IndexMap::new();
         for (path, source) in files.shipped_library().into_iter().map(|source| (String::new(), source)).chain(own) {
-            if let Some(file) = problems.keep(source.check_format(FORMAT).and_then(|()| source.toml())) {
+            if let Some(file) =
+                problems.keep(source.check_format(FORMAT).map_err(Problems::from).and_then(|()| source.toml()))
+            {
                 let name = Path::new(source.name()).file_stem().unwrap_or_default().to_string_lossy().into_owned();
                 let folder = path[..path.rfind('/').map_or(0, |slash| slash + 1)].to_owned();
                 parsed.insert(name.clone(), Parsed { name, source, folder, file });
@@ -188,8 +190,20 @@ impl Library {
         let kinds_of_event: event::Declared = kinds_of_event.map(|entry| (entry.1.get_ref().as_str(), entry)).collect();
         let (consults, behaviours, roles, event_kinds) =
             (Vec::new(), IndexMap::new(), Vec::new(), kinds_of_event.keys().copied().collect());
-        let mut builder =
-            Builder { compiler, files, identities: &identities, event_kinds, networks, consults, behaviours, roles };
+        let responses =
+            kinds_of_event.values().flat_map(|kind| kind.2.response.keys()).map(|name| name.get_ref().as_str());
+        let responses = responses.chain([event::NOTHING]).collect();
+        let mut builder = Builder {
+            compiler,
+            files,
+            identities: &identities,
+            event_kinds,
+            responses,
+            networks,
+            consults,
+            behaviours,
+            roles,
+        };
         let mut notable = Vec::new();
         for parsed in parsed.values() {
             notable.extend(parsed.file.notable.iter().map(|word| builder.compiler.symbols.intern(word)));

@@ -9,7 +9,7 @@ pub(crate) fn with_assignment(scene: &Source, assignment: &str) -> Result<Source
     let refuse =
         |problem: Problem| Problem { cause: format!("cannot set `{assignment}`: {}", problem.cause), ..problem };
     let (key, value) = assignment.split_once('=').ok_or_else(|| refuse(Problem::new("expected KEY=VALUE")))?;
-    scene.toml::<toml::Table>()?;
+    scene.toml_table()?;
     let mut document: DocumentMut =
         scene.text().parse().map_err(|error| Problem::in_file(scene.name(), format!("{error}")))?;
     // A shell has usually taken the quotes off a name.

@@ -106,7 +106,7 @@ impl Scene {
 impl Files {
     /// Adds a `[[solo]]` to the scene: `model` alone decides for `who`, `during` some seconds or throughout.
     pub fn add_solo(&mut self, who: &str, model: &str, during: Option<[f64; 2]>) -> Result<(), Problem> {
-        let scene: toml::Table = self.scene()?.toml()?;
+        let scene = self.scene()?.toml_table()?;
         let mut solos = scene.get("solo").and_then(toml::Value::as_array).cloned().unwrap_or_default();
         let times = during.into_iter().flat_map(|[from, until]| [("from", from.into()), ("until", until.into())]);
         let keys = [("who", who.into()), ("model", model.into())].into_iter().chain(times);

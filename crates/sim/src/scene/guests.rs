@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::OnceLock;
 
-use passerby_source::{Problem, Source};
+use passerby_source::{Problem, Problems, Source};
 use passerby_space::route::Footing;
 use serde::{Deserialize, Serialize};
 
@@ -25,7 +25,7 @@ pub(crate) struct Guest {
     pub traits: Vec<(usize, f32)>,
 }
 
-pub(super) fn crowd_of_the_added(others: &[CrowdFile]) -> Result<Option<CrowdFile>, Problem> {
+pub(super) fn crowd_of_the_added(others: &[CrowdFile]) -> Result<Option<CrowdFile>, Problems> {
     let is_taken = others.iter().any(|crowd| crowd.name.get_ref() == ADDED);
     (!is_taken).then(|| Source::new("", format!("name = '{ADDED}'\ncount = 0")).toml()).transpose()
 }

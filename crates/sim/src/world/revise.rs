@@ -20,7 +20,7 @@ fn mean_the_same(a: &Network, b: &Network) -> bool {
 
 /// The text of a file, less comments and layout if it is TOML, and less the scene's list of networks.
 fn content(source: &Source) -> String {
-    let Some(mut table) = source.toml::<toml::Table>().ok() else { return source.text().to_owned() };
+    let Some(mut table) = source.toml_table().ok() else { return source.text().to_owned() };
     table.remove("networks");
     table.to_string()
 }

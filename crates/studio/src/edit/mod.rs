@@ -8,7 +8,7 @@ use passerby_source::{Problem, Source};
 use toml_edit::{DocumentMut, Item, Key, TableLike, Value};
 
 fn parse(path: &str, text: &str) -> Result<DocumentMut, Problem> {
-    Source::new(path, text).toml::<toml::Table>()?;
+    Source::new(path, text).toml_table()?;
     text.parse().map_err(|error| Problem::in_file(path, format!("{error}")))
 }
 

@@ -208,7 +208,8 @@ fn layers(project: &Project, folder: &str, level: &dyn TableLike) -> Vec<Json> {
 pub fn view(project: &Project) -> Result<Json, Problems> {
     let text = project.text(&project.scene_file).unwrap_or_default();
     let mut document = parse(&project.scene_file, &text)?;
-    let (file, folder): (toml::Table, _) = (Source::new(&project.scene_file, text).toml()?, plans_folder(&document));
+    let (file, folder): (toml::Table, _) =
+        (Source::new(&project.scene_file, text).toml_table()?, plans_folder(&document));
     let level = |(index, level): (usize, &mut dyn TableLike)| {
         let loaded =
             project.scene.as_ref().and_then(|scene| scene.levels().get(index)).filter(|_| project.problems.is_empty());

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use passerby_action::{Tick, seconds, ticks};
-use passerby_record::{run_directed, scene_of_run, world_of_run};
+use passerby_record::{last_world, run_directed, scene_of_run};
 use passerby_sim::{Files, Input, MAX_SECONDS, Scene};
 use passerby_source::{Problem, Problems, Source};
 use serde::de::DeserializeOwned;
@@ -90,7 +90,7 @@ impl Recording {
         let has_log = folder.join(FILE).exists();
         let mut cues = if has_log { read_cues(&folder.join(FILE), &scene, registry)? } else { Vec::new() };
         // Those of `--instruct` are only in the saved world. One that cannot be loaded shows in the digest, if it matters.
-        for (tick, text) in world_of_run(folder, registry()).iter().flat_map(|world| world.instructions_given()) {
+        for (tick, text) in last_world(folder, 1, registry()).iter().flat_map(|world| world.instructions_given()) {
             let cue = Cue { tick: *tick, act: Act::Input(Input::Instruct { text: text.clone() }) };
             if !has_log || !cues.contains(&cue) {
                 cues.insert(cues.partition_point(|known| known.tick <= *tick), cue);

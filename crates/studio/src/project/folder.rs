@@ -23,7 +23,7 @@ pub fn is_plain(path: &str) -> bool {
 }
 
 pub fn outside(path: &str) -> Problem {
-    Problem::in_file(path, "is outside the project's folder, and the studio leaves such files alone")
+    Problem::in_file(path, "is outside the project's folder, and such files are left alone")
 }
 
 impl Folder {

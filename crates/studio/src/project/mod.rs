@@ -13,7 +13,7 @@ use passerby_source::{Problem, Problems, Source};
 use serde_json::{Value, json};
 
 use self::drafts::{Draft, Step};
-use self::folder::Folder;
+pub use self::folder::Folder;
 use crate::MakeRegistry;
 
 const SCENE_FILE: &str = "scene.toml";

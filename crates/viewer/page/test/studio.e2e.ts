@@ -202,7 +202,8 @@ test("in an empty folder, an author opens a DXF, places an exit and a crowd, and
 test("in the station, a commuter is trained by scripted ratings alone, and then by playing", async (context) => {
   const dir = scratchFolder(context);
   const { page, trouble } = await openStudio(context, dir, "station");
-  const [person, decisions] = ["commuters-1", page.locator("#train .decisions .line")];
+  // They start in the waiting room, near benches and a vending machine.
+  const [person, decisions] = ["commuters-184", page.locator("#train .decisions .line")];
   /** Runs a take for half a minute, and returns its first decision. */
   const rehearse = async (name: string) => {
     const takes = await page.locator("#takes option").count();
