@@ -7,7 +7,6 @@ mod flag;
 mod flock;
 mod page;
 mod rater;
-mod statistics;
 mod teams;
 
 use std::path::PathBuf;

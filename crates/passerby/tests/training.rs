@@ -31,13 +31,15 @@ fn a_visitor_is_trained_by_rating_runs() {
     refused(here, "train forget . visit habit 3", "no rating number 3");
 
     let library = std::fs::read_to_string(here.join("visit.toml")).unwrap();
-std::fs::create_dir(here.join("other")).unwrap();
-for file in ["scene.toml", "park.wkt", "pause.toml"] { std::fs::copy(here.join(file), here.join("other").join(file)).unwrap(); }
-std::fs::write(here.join("other/visit.toml"), library + "\n[ensemble.visit]\nratings = '../stray.csv'").unwrap();
-refused(here, "train rate other runs/3 visitors-1 1", "outside the project's folder");
-assert!(!here.join("stray.csv").exists());
+    std::fs::create_dir(here.join("other")).unwrap();
+    for file in ["scene.toml", "park.wkt", "pause.toml"] {
+        std::fs::copy(here.join(file), here.join("other").join(file)).unwrap();
+    }
+    std::fs::write(here.join("other/visit.toml"), library + "\n[ensemble.visit]\nratings = '../stray.csv'").unwrap();
+    refused(here, "train rate other runs/3 visitors-1 1", "outside the project's folder");
+    assert!(!here.join("stray.csv").exists());
 
-refused(here, "train imitate .", "no imitator has a record");
+    refused(here, "train imitate .", "no imitator has a record");
     std::fs::write(here.join("visitor.csv"), "tiredness;action\nbelow 0.5;rest\nfrom 0.5;rest\n").unwrap();
     succeeds(here, "train imitate .");
     assert!(succeeds(here, "net query visitor.toml").contains("rest"));

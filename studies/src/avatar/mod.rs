@@ -6,10 +6,10 @@ use passerby_learn::imitation::{Imitator, Record, Rules};
 use passerby_source::Problem;
 use serde_json::json;
 
-use crate::page::canvas::{BLUE, GREEN, INK, RED};
 use crate::page::{Page, plots};
-use crate::statistics::Sample;
 use crate::{Options, Purpose};
+use passerby_report::canvas::{BLUE, GREEN, INK, RED};
+use passerby_report::statistics::Sample;
 use world::{ACTIONS, Avatar, Encounter, Object, Player};
 
 const ENCOUNTERS: usize = 200;

@@ -12,10 +12,10 @@ use rayon::prelude::*;
 use crate::page::Page;
 use crate::page::plots::{Bar, bars};
 use crate::rater::{Trained, train_both};
-use crate::statistics::{NO_DIFFERENCE, Sample};
 use crate::{Options, Purpose};
 use commanders::COMMANDERS;
 use field::{Battle, Deed, MOST_STEPS};
+use passerby_report::statistics::{NO_DIFFERENCE, Sample};
 use troops::{Drill, REPLACED, View};
 
 /// The plain commanders, and then the ensemble by each learner.

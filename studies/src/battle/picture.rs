@@ -5,7 +5,7 @@ use glam::{Vec2, vec2};
 use super::commanders::centre;
 use super::field::{ATTACKERS, Battle, Deed, FULL_HEALTH, SIZE, TARGETS};
 use super::troops::{REPLACED, TRADES, trade};
-use crate::page::canvas::{BLUE, Canvas, FAINT, GREEN, GREY, INK, PURPLE, RED, YELLOW};
+use passerby_report::canvas::{BLUE, Canvas, FAINT, GREEN, GREY, INK, PURPLE, RED, YELLOW};
 
 const TRADE_COLOURS: [&str; 3] = [BLUE, RED, GREEN];
 /// In metres.

@@ -10,12 +10,12 @@ use serde_json::json;
 
 use crate::board::{Move, square};
 use crate::page::Page;
-use crate::page::canvas::{BLUE, Canvas, FAINT, GREEN, INK, RED, YELLOW};
 use crate::page::plots::{Bar, bars};
 use crate::rater::{LEARNERS, Rater, Trained};
-use crate::statistics::Sample;
 use crate::{Options, Purpose};
 use game::{Game, MOST_TURNS, SIDE};
+use passerby_report::canvas::{BLUE, Canvas, FAINT, GREEN, INK, RED, YELLOW};
+use passerby_report::statistics::Sample;
 
 const FIRST_STARTS: usize = 60;
 const BOOST: f32 = 0.5;

@@ -10,12 +10,12 @@ use rayon::prelude::*;
 use serde_json::json;
 
 use crate::page::Page;
-use crate::page::canvas::{BLUE, Canvas, GREEN, RED};
 use crate::page::plots::{Bar, bars};
 use crate::rater::{Trained, train_both};
-use crate::statistics::Sample;
 use crate::{Options, Purpose};
 use models::{Lesson, MODELS, STUNT};
+use passerby_report::canvas::{BLUE, Canvas, GREEN, RED};
+use passerby_report::statistics::Sample;
 use sky::{FIELD, HEIGHTS, STEP, Sight, Sky};
 
 const BIRDS: usize = 100;

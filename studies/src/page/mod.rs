@@ -1,17 +1,17 @@
 //! The folder of results: one page that needs no other file, and the same figures as JSON.
 
-pub mod canvas;
 pub mod plots;
 
 use std::path::PathBuf;
 
 use passerby_learn::Scenario;
+use passerby_report::canvas::Canvas;
+use passerby_report::html::{document, escape, tag};
 use passerby_source::Problem;
 use serde_json::{Value, json};
 
 use crate::Options;
 use crate::rater::{LEARNERS, Trained};
-use canvas::Canvas;
 
 const METHOD: &str = "\
     The experiments of J.-F. Chen and others, Building an Intelligent Behavior Avatar in the Virtual World, and of \
@@ -20,14 +20,6 @@ const METHOD: &str = "\
     a person; ours are scripted, with noise of up to 0.1. No test game was trained on. Brackets hold 95% intervals. \
     Whatever is compared plays the same games, and p is from a two-sided paired t-test, not corrected for the number \
     of tests.";
-
-pub fn escape(text: &str) -> String {
-    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
-}
-
-fn tag(name: &str, text: &str) -> String {
-    format!("<{name}>{}</{name}>", escape(text))
-}
 
 /// Keeps what is in brackets on one line.
 fn unbroken(cell: &str) -> String {
@@ -125,17 +117,9 @@ impl Page {
     }
 
     pub fn finish(self) -> Result<(), Problem> {
-        let html = format!(
-            "<!doctype html>\n<html lang=\"en\"><meta charset=\"utf-8\">\
-             <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n\
-             <title>Passerby: characters that learn</title>\n<style>\n{}</style>\n\
-             <h1>Characters that learn</h1>\n{}\n{}{}</html>\n",
-            include_str!("style.css"),
-            tag("p", &self.opening),
-            table(&["", "the paper", "ours"], &self.headlines),
-            self.body,
-        );
-        self.write("index.html", &html)?;
+        let (opening, headlines) = (tag("p", &self.opening), table(&["", "the paper", "ours"], &self.headlines));
+        let body = format!("<h1>Characters that learn</h1>\n{opening}\n{headlines}{}", self.body);
+        self.write("index.html", &document("Passerby: characters that learn", "", &body))?;
         self.write("results.json", &format!("{:#}\n", self.results))?;
         self.headlines.iter().for_each(|row| println!("{}: {}", row[0], row[2]));
         println!("{}", self.folder.join("index.html").display());

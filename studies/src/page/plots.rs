@@ -2,8 +2,8 @@
 
 use glam::{Vec2, vec2};
 
-use super::canvas::{BLUE, Canvas, FAINT, GREY, INK, LEGEND};
-use crate::statistics::Sample;
+use passerby_report::canvas::{BLUE, Canvas, FAINT, GREY, INK, LEGEND};
+use passerby_report::statistics::Sample;
 
 pub struct Bar<'a> {
     pub name: String,

@@ -11,13 +11,13 @@ use serde_json::json;
 
 use crate::board::square;
 use crate::page::Page;
-use crate::page::canvas::{BLUE, Canvas, FAINT, GREEN, GREY, INK, PURPLE, RED, YELLOW};
 use crate::page::plots::{Bar, bars};
 use crate::rater::{LEARNERS, Trained, train_both};
-use crate::statistics::Sample;
 use crate::{Options, Purpose};
 use game::{Game, MOST_TURNS, SIDE};
 use models::{MODELS, Match};
+use passerby_report::canvas::{BLUE, Canvas, FAINT, GREEN, GREY, INK, PURPLE, RED, YELLOW};
+use passerby_report::statistics::Sample;
 
 /// From table 4.3 of the thesis, without and with an ensemble: blue's part of the captures, and games with a capture.
 const PAPER: [[(f64, f64); 2]; 3] =

@@ -177,7 +177,7 @@ impl EventFile {
             on_command: self.on_command,
             until,
             again_after: time(&self.again_after, "again_after")?.unwrap_or(NEVER),
-            person: look_up(source, &self.person, |name| cast.find(name))?,
+            person: look_up(source, &self.person, |name| scene.person(name))?,
             place: look_up(source, &self.place, |name| ground.place(name))?,
             crowd: look_up(source, &self.crowd, |name| {
                 find(name, "crowd", cast.crowds.iter().map(|crowd| crowd.name.as_str()))
@@ -197,5 +197,23 @@ pub(super) fn schedule(source: &Source, files: &[EventFile], scene: &mut Scene) 
         events.extend(compiler.problems.keep(event));
     }
     scene.library.symbols = compiler.finish()?.1;
-    Ok(events)
+    match never_starting(&events).and_then(|event| files[event].after.as_ref()) {
+        Some(after) => Err(source
+            .problem(after.span(), "this leads to events that wait for each other, so it would never start")
+            .into()),
+        None => Ok(events),
+    }
+}
+
+/// The first event whose chain of `after` has no end. A command can start any link of it.
+fn never_starting(events: &[Scheduled]) -> Option<usize> {
+    let earlier =
+        |&event: &usize| events[event].after.filter(|_| !events[event].on_command).map(|after| after.event as usize);
+    let mut ends = vec![false; events.len()];
+    (0..events.len()).find(|&first| {
+        let chain = std::iter::successors(Some(first), earlier).take_while(|&event| !ends[event]);
+        let chain: Vec<usize> = chain.take(events.len() + 1).collect();
+        chain.iter().for_each(|&event| ends[event] = true);
+        chain.len() > events.len()
+    })
 }
