@@ -4,6 +4,8 @@ use std::ops::Range;
 
 use glam::Vec2;
 
+use crate::geometry::whole_up_to;
+
 /// Cells grow beyond the wanted size rather than exceed this number.
 const MOST_CELLS: f32 = 2e6;
 
@@ -25,12 +27,12 @@ impl Cells {
 
     #[inline]
     fn column(&self, x: f32) -> usize {
-        (((x - self.low.x) * self.per_metre) as usize).min(self.columns - 1)
+        whole_up_to((x - self.low.x) * self.per_metre, self.columns as u32 - 1) as usize
     }
 
     #[inline]
     fn row(&self, y: f32) -> usize {
-        (((y - self.low.y) * self.per_metre) as usize).min(self.rows - 1)
+        whole_up_to((y - self.low.y) * self.per_metre, self.rows as u32 - 1) as usize
     }
 
     #[inline]

@@ -10,6 +10,12 @@ pub struct Spot {
     pub at: Vec2,
 }
 
+/// `(number as usize).min(most)` for a `most` below 2³¹. Processors convert to `i32` much faster.
+#[inline(always)]
+pub(crate) fn whole_up_to(number: f32, most: u32) -> u32 {
+    ((number as i32).max(0) as u32).min(most)
+}
+
 /// The point of the segment from `a` to `b` that is nearest to `p`.
 #[inline]
 pub(crate) fn nearest_on_segment(p: Vec2, a: Vec2, b: Vec2) -> Vec2 {
@@ -79,7 +85,7 @@ impl Area {
 
     #[inline]
     pub(crate) fn may_overlap(&self, low: Vec2, high: Vec2) -> bool {
-        low.cmple(self.high).all() && high.cmpge(self.low).all()
+        (low.x <= self.high.x) & (low.y <= self.high.y) & (high.x >= self.low.x) & (high.y >= self.low.y)
     }
 
     pub fn contains(&self, p: Vec2) -> bool {
@@ -89,9 +95,13 @@ impl Area {
     }
 
     /// Whether a step ends inside, or passes through. An area thinner than a stride is still entered.
-    #[inline]
+    #[inline(always)]
     pub fn entered_by(&self, from: Vec2, to: Vec2) -> bool {
-        self.may_overlap(from.min(to), from.max(to))
-            && (self.contains(to) || self.edges().any(|(a, b)| segments_meet(from, to, a, b)))
+        self.may_overlap(from.min(to), from.max(to)) && self.meets_step(from, to)
+    }
+
+    #[inline(never)]
+    fn meets_step(&self, from: Vec2, to: Vec2) -> bool {
+        self.contains(to) || self.edges().any(|(a, b)| segments_meet(from, to, a, b))
     }
 }

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use glam::Vec2;
 
+use crate::geometry::whole_up_to;
 use crate::walking::{LANES, VIEW_RANGE};
 use crate::{Spot, Surface};
 
@@ -49,12 +50,12 @@ impl Grid {
         (next_strip < STRIP - 1).then(|| Self { layouts, keys: vec![u32::MAX; LANES], ..Self::default() })
     }
 
-    #[inline]
+    #[inline(always)]
     fn key(&self, Spot { surface, at }: Spot) -> u32 {
         let layout = &self.layouts[usize::from(surface)];
-        let strip = layout.first_strip.saturating_add(((at.y - layout.low.y) / VIEW_RANGE) as u32);
-        let column = REACH.saturating_add(((at.x - layout.low.x) * CELLS_PER_METRE) as u32);
-        strip.min(layout.last_strip) * STRIP + column.min(layout.last_column)
+        let strip = whole_up_to((at.y - layout.low.y) / VIEW_RANGE, layout.last_strip - layout.first_strip);
+        let column = whole_up_to((at.x - layout.low.x) * CELLS_PER_METRE, layout.last_column - REACH);
+        (layout.first_strip + strip) * STRIP + REACH + column
     }
 
     /// Sorts, and returns for each new row its key and the number that came with its spot. Ties keep their order.

@@ -6,6 +6,7 @@ mod buckets;
 mod cache;
 mod geometry;
 mod grid;
+pub mod lanes;
 pub mod plan;
 pub mod route;
 pub mod walking;

@@ -45,6 +45,12 @@ impl<T: Real> Batch<T> {
         &mut self.inputs[slot]
     }
 
+    /// Every slot.
+    #[inline]
+    pub fn inputs_mut(&mut self) -> &mut [[T; LANES]] {
+        &mut self.inputs
+    }
+
     #[inline]
     pub fn input(&self, slot: usize) -> &[T; LANES] {
         &self.inputs[slot]

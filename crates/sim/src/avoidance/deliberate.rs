@@ -1,14 +1,14 @@
 //! The three networks in turn, for a batch of people.
 
-use fearless_simd::{Level, Simd};
+use fearless_simd::Level;
 use passerby_action::Tick;
 use passerby_belief::{Batch, LANES};
 use passerby_space::Vec2;
-use passerby_space::walking::{Around, CENTRE_SECTOR, Dodge, Neighbour, SECTORS, Sectors, Threat, sector_of, sectors};
+use passerby_space::walking::{Around, CENTRE_SECTOR, Dodge, Neighbour, SECTORS, Sectors, Threat, sector_of};
 
 use super::networks::OTHERS_STRATEGIES;
 use super::weights::{STOPPED, Situation, weights};
-use super::{Avoiding, Side, Strategy};
+use super::{Avoiding, STRATEGIES, Side, Strategy};
 use crate::library::Question;
 use crate::random::mix;
 use crate::world::{Index, State, Tally, Walker};
@@ -44,7 +44,6 @@ struct Pending {
     offset: usize,
     goal: Vec2,
     sectors: Sectors,
-    walls: [(Vec2, f32); 2],
     /// The greatest threat by position, and the next if reading their minds could reverse the two.
     first: (Neighbour, f32),
     second: Option<(Neighbour, f32)>,
@@ -86,13 +85,17 @@ impl Asker {
         &scene.library.networks.questions[self.number as usize]
     }
 
-    /// Adds a case, given as a value for each slot, and returns its lane.
-    #[inline]
-    fn push(&mut self, slots: impl IntoIterator<Item = f32>) -> usize {
+    /// Adds a case: `numbers` from the given slot on, 1 in the slots of the `observed` states, and 0 in the rest.
+    #[inline(always)]
+    fn push<const N: usize>(&mut self, numbers: (usize, [f32; N]), observed: &[usize]) {
         let lane = self.lanes % LANES;
-        slots.into_iter().enumerate().for_each(|(slot, value)| self.batch.input_mut(slot)[lane] = value);
+        if lane == 0 {
+            self.batch.inputs_mut().fill([0.0; LANES]);
+        }
+        let inputs = self.batch.inputs_mut();
+        inputs[numbers.0..][..N].iter_mut().zip(numbers.1).for_each(|(slot, value)| slot[lane] = value);
+        observed.iter().for_each(|&slot| inputs[slot][lane] = 1.0);
         self.lanes += 1;
-        lane
     }
 
     /// Runs the cases, and returns each lane's choice.
@@ -100,13 +103,15 @@ impl Asker {
         let (question, lanes) = (self.question(scene), std::mem::take(&mut self.lanes));
         self.batch.run(&question.program, lanes, level);
         tally.consults[self.number as usize] += lanes as u64;
-        let (mut choices, mut highest) = ([0; LANES], [f32::MIN; LANES]);
+        let (mut choices, mut highest) = ([0u32; LANES], [f32::MIN; LANES]);
         for (state, slot) in question.answer().enumerate() {
             for ((choice, highest), &value) in choices.iter_mut().zip(&mut highest).zip(self.batch.output(slot)) {
-                (*choice, *highest) = if value > *highest { (state as u8, value) } else { (*choice, *highest) };
+                // Without a branch, so that it is done in vectors.
+                *choice = (*choice).max(state as u32 * u32::from(value > *highest));
+                *highest = if value > *highest { value } else { *highest };
             }
         }
-        choices
+        choices.map(|choice| choice as u8)
     }
 
     fn record(
@@ -132,18 +137,15 @@ impl Asker {
     }
 }
 
-#[inline]
-fn one_hot<const N: usize>(state: usize) -> [f32; N] {
-    std::array::from_fn(|slot| f32::from(slot == state))
-}
-
 /// 0 for neither, as the networks list it first.
 fn side_state(side: Option<Side>) -> usize {
     side.map_or(0, |side| 1 + side as usize)
 }
 
-/// The evidence for reading another's strategy: this tick's observation of them against the last one's.
-fn observe(other: &Walker, seen: &Neighbour, goal: Vec2) -> impl Iterator<Item = f32> {
+/// The evidence for reading another's strategy: this tick's observation of them against the last one's. It is
+/// the slot of a state of each of three nodes.
+#[inline]
+fn observe(other: &Walker, seen: &Neighbour, goal: Vec2) -> [usize; 3] {
     let (velocity, change) = (other.motion.velocity, other.motion.velocity - other.last_velocity);
     let (along, speed) = (velocity.normalize_or_zero(), velocity.length());
     let leftward = along.perp_dot(change) * along.dot(goal);
@@ -155,7 +157,7 @@ fn observe(other: &Walker, seen: &Neighbour, goal: Vec2) -> impl Iterator<Item =
         _ => 0,
     };
     let saw_me = other.gaze.dot(seen.direction) < -LOOKING_AT;
-    one_hot::<2>(usize::from(!saw_me)).into_iter().chain(one_hot::<3>(side_state(turn))).chain(one_hot::<4>(pace))
+    [usize::from(!saw_me), 2 + side_state(turn), 5 + pace]
 }
 
 impl Deliberations {
@@ -178,26 +180,14 @@ impl Deliberations {
     }
 
     /// Notes what someone sees, for [`decide`](Self::decide). Their choice takes effect in the next tick.
-    #[inline(always)]
-    pub fn queue<S: Simd>(
-        &mut self,
-        simd: S,
-        offset: usize,
-        goal: Vec2,
-        threat: Threat,
-        around: Around,
-        index: &Index,
-    ) {
-        index.prefetch(around.neighbour(threat.index).id);
-        let second =
-            Some(around.worst_threat(simd, threat.index)).filter(|second| second.level * UNYIELDING > threat.level);
+    #[inline]
+    pub fn queue(&mut self, offset: usize, goal: Vec2, [worst, next]: [Threat; 2], around: Around, sectors: Sectors) {
         self.pending.push(Pending {
             offset,
             goal,
-            sectors: sectors(simd, around, goal),
-            walls: around.walls_beside(goal),
-            first: (around.neighbour(threat.index), threat.level),
-            second: second.map(|second| (around.neighbour(second.index), second.level)),
+            sectors,
+            first: (around.neighbour(worst.index), worst.level),
+            second: (next.level * UNYIELDING > worst.level).then(|| (around.neighbour(next.index), next.level)),
         });
     }
 
@@ -220,8 +210,8 @@ impl Deliberations {
         let now = state.tick;
         for pending in &self.pending {
             for (asker, (seen, _)) in self.read.iter_mut().zip([pending.first].iter().chain(&pending.second)) {
-                let other = index.walker(state, seen.id).unwrap_or(&state.walkers[first_row + pending.offset]);
-                asker.push(observe(other, seen, pending.goal));
+                let other = index.neighbour(state, seen).unwrap_or(&state.walkers[first_row + pending.offset]);
+                asker.push((0, []), &observe(other, seen, pending.goal));
             }
         }
         let readings = self.read.each_mut().map(|asker| asker.run(scene, level, &mut self.tally));
@@ -245,7 +235,6 @@ impl Deliberations {
                 speed: me.motion.velocity.length(),
                 haste: state.trait_of(scene, me.person, scene.library.traits.haste),
                 sectors: pending.sectors,
-                walls: pending.walls,
                 previous,
                 same_obstacle: me.avoiding.dodge.other == obstacle.id,
                 may_stop: if previous.stops() { since_stop < LONGEST_STOP } else { since_stop >= BETWEEN_STOPS },
@@ -256,9 +245,11 @@ impl Deliberations {
                 true => weights.by_strategy[strategy as usize] - KEEPING,
                 false => RULED_OUT,
             };
-            let evidence = one_hot::<6>(usize::from(reading)).into_iter().chain(one_hot::<3>(side_state(weights.wall)));
-            self.strategy
-                .push(evidence.chain(weights.by_strategy).chain([keep(Strategy::Left), keep(Strategy::Right)]));
+            let mut numbers = [keep(Strategy::Right); STRATEGIES.len() + 2];
+            numbers[..STRATEGIES.len()].copy_from_slice(&weights.by_strategy);
+            numbers[STRATEGIES.len()] = keep(Strategy::Left);
+            let readings = OTHERS_STRATEGIES.len();
+            self.strategy.push((readings + 3, numbers), &[usize::from(reading), readings + side_state(weights.wall)]);
             self.chosen.push(Chosen {
                 read_lane,
                 second: second.is_some(),
@@ -271,9 +262,8 @@ impl Deliberations {
 
         for ((pending, chosen), &strategy) in self.pending.iter().zip(&self.chosen).zip(&strategies) {
             if let Some(side) = Strategy::ALL[usize::from(strategy)].side() {
-                let boundary = one_hot::<SECTORS>(sector_of(pending.goal, chosen.obstacle.direction));
-                self.sector
-                    .push(one_hot::<2>(side as usize).into_iter().chain(pending.sectors.occupancy).chain(boundary));
+                let boundary = 2 + SECTORS + sector_of(pending.goal, chosen.obstacle.direction);
+                self.sector.push((2, pending.sectors.occupancy), &[side as usize, boundary]);
             }
         }
         let sectors = self.sector.run(scene, level, &mut self.tally);
@@ -288,7 +278,7 @@ impl Deliberations {
                 _ if strategy.side() == Some(Side::Right) => sidestep.map(|size| -size),
                 _ => sidestep,
             };
-            let other = index.walker(state, chosen.obstacle.id).unwrap_or(&state.walkers[first_row + pending.offset]);
+            let other = index.neighbour(state, &chosen.obstacle).unwrap_or(&state.walkers[first_row + pending.offset]);
             let is_opposed = other.facing.dot(pending.goal) < 0.0;
             let truth = if other.striding { other.avoiding.as_read(is_opposed) } else { Strategy::Stop as u8 };
             self.tally.scores[self.read[0].number as usize].add(truth == chosen.reading);

@@ -33,8 +33,6 @@ pub(super) struct Situation {
     pub speed: f32,
     pub haste: f32,
     pub sectors: Sectors,
-    /// The direction and distance of the nearest wall on the left and on the right.
-    pub walls: [(Vec2, f32); 2],
     pub previous: Strategy,
     pub same_obstacle: bool,
     /// False for a while after a stop, or two people could wait for each other for ever.
@@ -67,9 +65,10 @@ pub(super) fn weights(me: &Situation, obstacle: &Neighbour, threat: f32) -> Weig
 
     let occupancy = &me.sectors.occupancy;
     let crowding: [f32; 2] = [occupancy[..CENTRE_SECTOR].iter().sum(), occupancy[CENTRE_SECTOR + 1..].iter().sum()];
-    let (crowded, tight) = (crowding.map(|sum| sum >= HEAVILY_CROWDED), me.walls.map(|(_, metres)| metres < TIGHT));
-    let nearer_wall = if me.walls[0].1 < me.walls[1].1 { Left } else { Right };
-    let (to_wall, wall_distance) = me.walls[nearer_wall as usize];
+    let (crowded, tight) =
+        (crowding.map(|sum| sum >= HEAVILY_CROWDED), me.sectors.walls.map(|(_, metres)| metres < TIGHT));
+    let nearer_wall = if me.sectors.walls[0].1 < me.sectors.walls[1].1 { Left } else { Right };
+    let (to_wall, wall_distance) = me.sectors.walls[nearer_wall as usize];
     let wall = (wall_distance < WALL_AHEAD && to_wall.dot(me.goal) > 0.5).then_some(nearer_wall.opposite());
     let off_course = me.facing.perp_dot(me.goal);
     let goal_side = (off_course.abs() > OFF_COURSE).then_some(Side::of(off_course));

@@ -38,6 +38,7 @@ mod starts;
 mod state;
 mod steer;
 mod takeover;
+mod turning;
 mod walk;
 mod words;
 mod workers;

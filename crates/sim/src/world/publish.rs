@@ -4,7 +4,7 @@ use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::Relaxed;
 
 use passerby_action::Tick;
-use passerby_space::walking::Bodies;
+use passerby_space::walking::{Bodies, Neighbour};
 use passerby_space::{Grid, Spot, Vec2, prefetch};
 
 use super::acquaintances::Acquaintances;
@@ -111,6 +111,11 @@ impl Index {
     #[inline]
     pub fn walker<'s>(&self, state: &'s State, person: u32) -> Option<&'s Walker> {
         self.row(person).map(|row| &state.walkers[row])
+    }
+
+    #[inline]
+    pub fn neighbour<'s>(&self, state: &'s State, near: &Neighbour) -> Option<&'s Walker> {
+        near.row.map_or_else(|| self.walker(state, near.id), |row| Some(&state.walkers[row as usize]))
     }
 
     /// The row and the walker of everyone within `radius` of `centre`.

@@ -9,7 +9,7 @@ use passerby_space::walking::{Around, Squad};
 use serde::{Deserialize, Serialize};
 
 use super::walk::Context;
-use super::{Course, Walker};
+use super::{Course, Index, State, Walker};
 use crate::random::mix;
 
 /// Someone is held up below this share of the speed that they want.
@@ -116,32 +116,42 @@ fn place_of(walker: &Walker) -> Option<u32> {
 /// a row of seats, or a few who wait in a cup, would turn them back for ever.
 #[inline(always)]
 pub(super) fn press_on(walker: &Walker, squad: &mut Squad, member: usize, Context { state, index, .. }: Context) {
+    if state.tick - walker.lingering_since >= PRESS_AFTER.0 && !walker.queueing.waits(state.tick) {
+        press_past(walker, squad, member, state, index);
+    }
+}
+
+#[inline(never)]
+fn press_past(walker: &Walker, squad: &mut Squad, member: usize, state: &State, index: &Index) {
     let (now, me) = (state.tick, &walker.queueing);
     let lingered = now - walker.lingering_since;
-    if lingered < PRESS_AFTER.0 || me.waits(now) {
-        return;
-    }
     let waits_for_me = |they: &Queueing| lingered >= PRESS_AFTER.1 && they.waits(now) && they.aim.dot(me.aim) < 0.0;
     let (mut waiting, mut count) = ([0; 16], 0);
-    for other in squad.around(member).neighbours_within(PRESSING.0).filter_map(|near| index.walker(state, near.id)) {
+    for other in squad.around(member).neighbours_within(PRESSING.0).filter_map(|near| index.neighbour(state, &near)) {
         if count < waiting.len() && (!other.body.course.is_going() || waits_for_me(&other.queueing)) {
             (waiting[count], count) = (other.person, count + 1);
         }
     }
-    squad.keep_company(member, &waiting[..count], PRESSING.1);
+    if count > 0 {
+        squad.keep_company(member, &waiting[..count], PRESSING.1);
+    }
 }
 
 /// Has someone in a queue look at who is in their way.
 #[inline(always)]
 pub(super) fn take_turns(walker: &mut Walker, before: &Walker, around: Around, Context { state, index, .. }: Context) {
-    let (now, me) = (state.tick, before.queueing);
-    if !me.is_on(now) || !(now + walker.person).is_multiple_of(LOOK_EVERY) {
-        return;
+    if before.queueing.is_on(state.tick) && (state.tick + walker.person).is_multiple_of(LOOK_EVERY) {
+        look_ahead(walker, before, around, state, index);
     }
+}
+
+#[inline(never)]
+fn look_ahead(walker: &mut Walker, before: &Walker, around: Around, state: &State, index: &Index) {
+    let (now, me) = (state.tick, before.queueing);
     let (stalled, mine, queueing) =
         (me.progress < STANDSTILL || me.waits(now), Turn::of(before, now), &mut walker.queueing);
     for near in around.neighbours_within(IN_THE_WAY.0).filter(|near| near.direction.dot(me.aim) > IN_THE_WAY.1) {
-        let Some(other) = index.walker(state, near.id) else { continue };
+        let Some(other) = index.neighbour(state, &near) else { continue };
         let they = &other.queueing;
         if they.aim.dot(near.direction) < -IN_THE_WAY.1 && they.aim.dot(me.aim) < 0.0 {
             // Neither loses their turn while the one is pushing the other back.

@@ -214,14 +214,20 @@ impl Routing {
 
     /// Someone in a queue keeps their place in it. Of the quickest way and the shortest, they take the one nearer to how
     /// they face; the quickest alone would send those at the back wandering round it.
-    #[inline(always)]
-    pub fn way_for(&self, scene: &Scene, walker: &Walker, place: u32, from: Footing, now: Tick) -> Way {
-        let quickest = self.to_place(scene, place).way(&scene.ground.site, walker.surface, from);
+    pub fn way_in_queue(
+        &self,
+        scene: &Scene,
+        walker: &Walker,
+        place: u32,
+        from: Footing,
+        quickest: Way,
+        now: Tick,
+    ) -> Way {
         let gives_up = || {
             let patience = LIFT_PATIENCE.0 + (mix(u64::from(walker.person)) % u64::from(LIFT_PATIENCE.1)) as Tick;
             self.has_lift_queue_on(walker.surface) && walker.queueing.age(now) > patience
         };
-        if !walker.queueing.is_on(now) || self.past_crowds.is_empty() || gives_up() {
+        if self.past_crowds.is_empty() || gives_up() {
             return quickest;
         }
         let shortest = self.shortest(scene, place).way(&scene.ground.site, walker.surface, from);

@@ -1,6 +1,6 @@
 //! What a body's course asks of its next step.
 
-use passerby_space::route::{Footing, SHUT_DOOR, Way};
+use passerby_space::route::{Footing, SHUT_DOOR, Way, Ways};
 use passerby_space::walking::Intent;
 use passerby_space::{Spot, Vec2};
 
@@ -65,26 +65,40 @@ fn standing(walker: &Walker) -> Intent {
     Intent { direction: Vec2::ZERO, speed: SHUFFLE, stop_in: 0.0, dodge: walker.avoiding.dodge }
 }
 
-/// Also asks for the part of their route that [`steer`] will read.
+/// Also asks the way, if they are going to a place.
 #[inline(always)]
-pub(super) fn find_footing(walker: &Walker, Context { scene, index, .. }: Context) -> Footing {
+pub(super) fn find_footing(
+    walker: &Walker,
+    member: usize,
+    ways: &mut Ways,
+    Context { scene, index, .. }: Context,
+) -> Footing {
     let surface = scene.ground.surface(walker.surface);
     let footing = surface.mesh.follow(walker.triangle, walker.motion.at, &surface.walls);
     if let Course::Place { place, .. } = walker.body.course {
-        index.routing.to_place(scene, place).prefetch(&scene.ground.site, walker.surface, footing.triangle);
+        ways.ask(member, index.routing.to_place(scene, place), walker.surface, &surface.mesh, footing);
     }
     footing
 }
 
+/// `quickest` is the way to their place, if that is already known.
 #[inline(always)]
-pub(super) fn steer(walker: &mut Walker, footing: Footing, context: Context) -> Steering {
+pub(super) fn steer(walker: &mut Walker, footing: Footing, quickest: Option<Way>, context: Context) -> Steering {
     let (Context { scene, state, index, .. }, at) = (context, walker.motion.at);
     let going_nowhere = |stride| Steering { stride, link: None, aim: Vec2::ZERO, wanted_speed: 0.0 };
     let (way, speed, stop_in) = match walker.body.course {
         Course::Fixed => return on_a_join(walker, going_nowhere(Stride::Still), context),
         Course::Stand { .. } => return on_a_join(walker, going_nowhere(Stride::Walk(standing(walker))), context),
         Course::Place { place, speed } => {
-            (index.routing.way_for(scene, walker, place, footing, state.tick), speed, f32::MAX)
+            let quickest =
+                quickest.unwrap_or_else(|| index.routing.way_to_place(scene, place, walker.surface, footing));
+            let is_queueing = walker.queueing.is_on(state.tick);
+            let way = if is_queueing {
+                index.routing.way_in_queue(scene, walker, place, footing, quickest, state.tick)
+            } else {
+                quickest
+            };
+            (way, speed, f32::MAX)
         }
         Course::Point { surface, aim, straight, within, speed } => {
             let way = match surface == walker.surface && (straight || footing.triangle == aim.triangle) {
@@ -134,7 +148,12 @@ fn routed(on: u16, from: Footing, surface: u16, aim: Footing, Context { scene, i
 
 /// Changes the steering to suit a flight or a lift, if they are on one.
 #[inline(always)]
-fn on_a_join(walker: &Walker, mut steering: Steering, context @ Context { scene, state, .. }: Context) -> Steering {
+fn on_a_join(walker: &Walker, steering: Steering, context: Context) -> Steering {
+    if context.scene.ground.join(walker.surface).is_none() { steering } else { suit_join(walker, steering, context) }
+}
+
+#[inline(never)]
+fn suit_join(walker: &Walker, mut steering: Steering, context @ Context { scene, state, .. }: Context) -> Steering {
     let flight = match scene.ground.join(walker.surface).map(|(_, join)| &join.means) {
         None => return steering,
         Some(Means::Lift(lift)) => return in_a_lift(walker, lift, steering, context),

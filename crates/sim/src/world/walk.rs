@@ -2,32 +2,24 @@
 
 use fearless_simd::{Level, Simd, dispatch};
 
-use passerby_space::route::Footing;
-use passerby_space::walking::{Outward, SQUAD, Setting, Squad, Steps, carry};
-use passerby_space::{Vec2, prefetch, turn_towards};
+use passerby_space::lanes::{SQUAD, set_bits};
+use passerby_space::route::{Footing, Ways};
+use passerby_space::walking::{Intent, Outward, Setting, Squad, Steps, Views};
+use passerby_space::{Vec2, prefetch};
 
 use super::congestion::{HeldUp, LOOK_EVERY};
 use super::crossing::Crossing;
 use super::queueing::{HELD_UP, press_on, take_turns};
 use super::report::{QUEUEING, STUCK_AFTER};
 use super::steer::{Steering, Stride, find_footing, steer};
-use super::{Course, Focus, Index, State, Walker, World};
+use super::turning::Turning;
+use super::{Course, Index, State, Walker, World};
 use crate::avoidance::Deliberations;
 
 use crate::{NoteKind, Scene};
 
 /// Fewer rows than this are not worth a thread.
 const GRAIN: usize = 256;
-/// Metres a second: a body faces between its velocity and this much of where it wants to go, so that someone who is
-/// jostled steps aside without spinning.
-const INTENT_IN_FACING: f32 = 0.6;
-/// The share of the way to its aim that a body turns in a tick.
-const TURN_EASE: f32 = 0.5;
-// The cosine and sine of: the most that a body turns in a tick (24°), that the eyes do (35°), and that the gaze can
-// differ from the body (100°).
-const BODY_TURN: Vec2 = Vec2::new(0.913_545_5, 0.406_736_64);
-const GAZE_TURN: Vec2 = Vec2::new(0.819_152, 0.573_576_45);
-const NECK: Vec2 = Vec2::new(-0.173_648_18, 0.984_807_7);
 
 /// What the stages of one row's step hand on.
 #[derive(Clone, Copy, Default)]
@@ -36,13 +28,14 @@ struct Mover {
     steering: Steering,
     /// The way that they look for neighbours in.
     direction: Vec2,
-    /// Their number in the squad, unless they are still.
-    member: usize,
 }
 
 pub(super) struct Buffers {
     squad: Box<Squad>,
+    ways: Ways,
     steps: Steps,
+    views: Views,
+    turning: Turning,
     movers: [Mover; SQUAD],
     deliberations: Deliberations,
     beyond: Vec<Outward>,
@@ -55,7 +48,10 @@ impl Buffers {
     pub fn new(scene: &Scene) -> Self {
         Self {
             squad: Box::default(),
+            ways: Ways::default(),
             steps: Steps::default(),
+            views: Views::default(),
+            turning: Turning::default(),
             movers: Default::default(),
             deliberations: Deliberations::new(scene),
             beyond: Vec::new(),
@@ -104,125 +100,146 @@ impl World {
     }
 }
 
-/// Each stage is done for several rows before the next, so that the processor can overlap them, and has asked for the
-/// memory that the next will need.
+/// Each stage is done for a whole squad before the next, most of them in the lanes of vectors.
 #[inline(always)]
 fn walk_rows<S: Simd>(simd: S, context: Context, first_row: usize, moved: &mut [Walker], buffers: &mut Buffers) {
     let Context { scene, state, index, level, watched } = context;
-    let before = &state.walkers[first_row..][..moved.len()];
     buffers.squad.start_at(&index.grid, first_row);
     for first in (0..moved.len()).step_by(SQUAD) {
-        let end = moved.len().min(first + SQUAD);
-        for offset in first..end {
-            if let (Some(later), Some(into)) = (before.get(offset + 2 * SQUAD), moved.get(offset + SQUAD)) {
-                let next = &before[offset + SQUAD];
-                prefetch(later);
-                prefetch(into);
-                scene.ground.surface(next.surface).mesh.prefetch(next.triangle);
-            }
-            let walker = &mut moved[offset];
-            *walker = before[offset];
-            walker.last_velocity = before[offset].motion.velocity;
-            buffers.movers[offset - first].footing = find_footing(&before[offset], context);
+        let (row, count) = (first_row + first, (moved.len() - first).min(SQUAD));
+        for (later, into) in
+            state.walkers.iter().skip(row + 2 * SQUAD).zip(moved.iter().skip(first + SQUAD)).take(SQUAD)
+        {
+            prefetch(later);
+            prefetch(into);
         }
-        for (walker, mover) in moved[first..end].iter_mut().zip(&mut buffers.movers) {
-            walker.triangle = mover.footing.triangle;
-            mover.steering = steer(walker, mover.footing, context);
+        for next in state.walkers.iter().skip(row + SQUAD).take(SQUAD) {
+            scene.ground.surface(next.surface).mesh.prefetch(next.triangle);
+        }
+        let (before, walkers) = (&state.walkers[row..][..count], &mut moved[first..][..count]);
+        steer_squad(simd, context, before, walkers, buffers);
+        plan_steps(simd, context, row, walkers, buffers);
+
+        let mut pondering = 0;
+        for member in 0..count {
+            let (walker, before) = (&mut walkers[member], &before[member]);
+            pondering |= u64::from(take_step(context, walker, before, member, buffers)) << member;
+            take_stock(context, row + member, walker, before, member, buffers);
+            buffers.turning.set(member, walker, buffers.movers[member].steering.aim, context);
+        }
+        buffers.turning.turn_bodies(simd);
+        for (member, walker) in (0..SQUAD).zip(walkers) {
+            buffers.turning.apply(member, walker, context);
         }
 
-        let mut next = first;
-        while next < end {
-            let taken = plan_steps(simd, context, first_row + next, &moved[next..end], next - first, buffers);
-            for offset in next..next + taken {
-                let (row, walker) = (first_row + offset, &mut moved[offset]);
-                take_step(simd, context, offset, walker, &before[offset], offset - first, buffers);
-                take_stock(context, row, walker, &before[offset], offset - first, buffers);
-                if buffers.deliberations.is_full() {
-                    buffers.deliberations.decide(scene, state, index, level, watched, first_row, moved);
-                }
+        let Buffers { squad, steps, views, movers, deliberations, .. } = buffers;
+        views.survey(simd, squad, pondering);
+        for member in set_bits(pondering) {
+            let traits = &scene.library.traits;
+            prefetch(&state.traits[before[member].person as usize * traits.all.len() + traits.haste]);
+            let (goal, threats) = (movers[member].direction, steps.threats(member));
+            deliberations.queue(first + member, goal, threats, squad.around(member), views.of(member));
+            if deliberations.is_full() {
+                deliberations.decide(scene, state, index, level, watched, first_row, moved);
             }
-            next += taken;
-        }
-        for (walker, mover) in moved[first..end].iter_mut().zip(&buffers.movers) {
-            turn(walker, mover.steering.aim, context);
         }
     }
     buffers.deliberations.decide(scene, state, index, level, watched, first_row, moved);
 }
 
-/// Fills the squad from `walkers`, and returns how many of them it has taken.
+/// Makes `walkers` copies of their rows `before`, and finds what each wants of this step.
+#[inline(always)]
+fn steer_squad<S: Simd>(
+    simd: S,
+    context: Context,
+    before: &[Walker],
+    walkers: &mut [Walker],
+    Buffers { ways, movers, .. }: &mut Buffers,
+) {
+    for (member, (walker, before)) in (0..SQUAD).zip(walkers.iter_mut().zip(before)) {
+        let footing = find_footing(before, member, ways, context);
+        *walker = *before;
+        (walker.last_velocity, walker.triangle) = (before.motion.velocity, footing.triangle);
+        movers[member].footing = footing;
+    }
+    ways.blend(simd);
+    for (member, walker) in (0..SQUAD).zip(walkers) {
+        let mover = &mut movers[member];
+        mover.steering = steer(walker, mover.footing, ways.get(member), context);
+        mover.direction = match mover.steering.stride {
+            Stride::Still => Vec2::ZERO,
+            Stride::Walk(Intent { direction, .. }) => direction,
+            Stride::Ride(velocity) => velocity.normalize_or_zero(),
+        };
+    }
+}
+
 #[inline(always)]
 fn plan_steps<S: Simd>(
     simd: S,
     context @ Context { scene, state, index, .. }: Context,
     first_row: usize,
     walkers: &[Walker],
-    first_mover: usize,
     Buffers { squad, steps, movers, beyond, .. }: &mut Buffers,
-) -> usize {
-    let (movers, mut taken) = (&mut movers[first_mover..], 0);
+) {
     squad.clear();
-    while taken < walkers.len() && !squad.is_full() {
-        let (walker, mover) = (&walkers[taken], &mut movers[taken]);
-        mover.direction = match mover.steering.stride {
-            Stride::Still => Vec2::ZERO,
-            Stride::Walk(intent) => intent.direction,
-            Stride::Ride(velocity) => velocity.normalize_or_zero(),
-        };
-        if !matches!(mover.steering.stride, Stride::Still) {
-            index.collect_beyond(&scene.ground, state, walker, beyond);
+    let has_beyond = !scene.ground.joins.is_empty() || !index.outsiders.is_empty();
+    beyond.clear();
+    for (member, walker) in (0..SQUAD).zip(walkers) {
+        if !matches!(movers[member].steering.stride, Stride::Still) {
+            if has_beyond {
+                index.collect_beyond(&scene.ground, state, walker, beyond);
+            }
             let (walls, shut_doors) =
                 (&scene.ground.surface(walker.surface).walls, index.routing.shut_doors(walker.surface));
-            let setting = Setting { walls, shut_doors, beyond };
-            mover.member = squad.add(simd, &index.grid, &index.bodies, setting, first_row + taken, mover.direction);
+            let (setting, crowd) = (Setting { walls, shut_doors, beyond }, (&index.grid, &index.bodies));
+            squad.add(simd, crowd, setting, member, first_row + member, movers[member].direction);
         }
-        taken += 1;
     }
     squad.measure(simd, &index.bodies);
-    for ((walker, Mover { steering, member, .. }), row) in walkers[..taken].iter().zip(movers).zip(first_row..) {
-        if let Stride::Walk(mut intent) = steering.stride {
-            let may_lean = steering.link.is_none() && !walker.queueing.is_on(state.tick);
-            steering.wanted_speed *= index.parties.adjust(row, &mut intent, squad, *member, may_lean);
-            press_on(walker, squad, *member, context);
-            steps.intend(*member, &walker.motion, &intent);
+    for (member, walker) in (0..SQUAD).zip(walkers) {
+        let steering = &mut movers[member].steering;
+        match steering.stride {
+            Stride::Still => {}
+            Stride::Ride(velocity) => steps.carry(member, velocity),
+            Stride::Walk(mut intent) => {
+                let may_lean = steering.link.is_none() && !walker.queueing.is_on(state.tick);
+                steering.wanted_speed *= index.parties.adjust(first_row + member, &mut intent, squad, member, may_lean);
+                press_on(walker, squad, member, context);
+                steps.intend(member, &walker.motion, &intent);
+            }
         }
     }
     steps.plan(simd, &scene.walking, squad);
-    taken
 }
 
+/// Returns whether they must decide anew how to avoid someone.
 #[inline(always)]
-fn take_step<S: Simd>(
-    simd: S,
-    context @ Context { scene, state, index, .. }: Context,
-    offset: usize,
+fn take_step(
+    context @ Context { state, index, .. }: Context,
     walker: &mut Walker,
     before: &Walker,
-    mover: usize,
-    Buffers { squad, steps, movers, deliberations, .. }: &mut Buffers,
-) {
-    let Mover { ref steering, direction, member, .. } = movers[mover];
-    let around = squad.around(member);
+    member: usize,
+    Buffers { squad, steps, movers, .. }: &Buffers,
+) -> bool {
+    let (Mover { steering, direction, .. }, mut ponders) = (&movers[member], false);
     match steering.stride {
         Stride::Still => (walker.motion.velocity, walker.motion.urge) = (Vec2::ZERO, Vec2::ZERO),
-        Stride::Ride(velocity) => carry(simd, &mut walker.motion, velocity, around),
+        Stride::Ride(_) => steps.take(member, &mut walker.motion),
         Stride::Walk(_) => {
-            steps.take(simd, member, around, &mut walker.motion);
-            let threat = around.worst_threat(simd, usize::MAX);
-            if walker.avoids && walker.avoiding.must_reconsider(threat, around, state.tick) {
-                let traits = &scene.library.traits;
-                prefetch(&state.traits[walker.person as usize * traits.all.len() + traits.haste]);
-                deliberations.queue(simd, offset, direction, threat, around, index);
-            }
+            let (around, [threat, _]) = (squad.around(member), steps.threats(member));
+            steps.take(member, &mut walker.motion);
+            ponders = walker.avoids && walker.avoiding.must_reconsider(threat, around, state.tick);
             take_turns(walker, before, around, context);
         }
     }
-    walker.striding = direction != Vec2::ZERO;
+    walker.striding = *direction != Vec2::ZERO;
 
     // Nobody is pushed on to closed ground. A shorter step never breaks the guard's guarantee.
     if !index.routing.no_hazard_between(before.spot(), walker.motion.at) {
         (walker.motion.at, walker.motion.velocity) = (before.motion.at, Vec2::ZERO);
     }
+    ponders
 }
 
 /// Notes what a step has come to: arriving, crossing, or getting nowhere.
@@ -256,42 +273,4 @@ fn take_stock(
     if now.is_multiple_of(LOOK_EVERY) && is_held_up {
         held_up.push(HeldUp::one(walker.spot(), speed, wanted_speed));
     }
-}
-
-/// Turns the body and the gaze, each no faster than a person can.
-#[inline(always)]
-fn turn(walker: &mut Walker, direction: Vec2, Context { state, index, .. }: Context) {
-    let (at, velocity, facing) = (walker.motion.at, walker.motion.velocity, walker.facing);
-    let towards = |focus: Focus| match focus {
-        Focus::Point(point) => (point - at).try_normalize(),
-        Focus::Person(person) => index
-            .walker(state, person)
-            .filter(|other| other.surface == walker.surface)
-            .and_then(|other| (other.motion.at - at).try_normalize()),
-    };
-    let aim = match walker.body.course {
-        Course::Stand { facing } => facing.and_then(towards),
-        _ if direction == Vec2::ZERO => None,
-        _ if !walker.striding || velocity.dot(direction) < 0.0 && velocity.length() < INTENT_IN_FACING => {
-            Some(direction)
-        }
-        _ => (velocity + direction * INTENT_IN_FACING).try_normalize(),
-    };
-    if let Some(aim) = aim {
-        walker.facing = turn_towards(facing, facing.lerp(aim, TURN_EASE).normalize_or(facing.perp()), BODY_TURN);
-    }
-
-    // A sudden stimulus comes before whatever they meant to look at; with neither, they look where they are going.
-    let startled = state.tick < walker.startled_until && walker.body.course != Course::Fixed;
-    let focus = if startled { Some(Focus::Person(walker.startled_by)) } else { walker.body.looking };
-    walker.gaze = match focus.and_then(towards) {
-        None if walker.gaze == facing => walker.facing,
-        None => turn_towards(walker.gaze, walker.facing, GAZE_TURN),
-        Some(aim) => {
-            // The head comes round through the front, never the back.
-            let aim = turn_towards(walker.facing, aim, NECK);
-            let via_front = walker.gaze.dot(walker.facing) + aim.dot(walker.facing) < 0.0 && walker.gaze.dot(aim) < 0.0;
-            turn_towards(walker.gaze, if via_front { walker.facing } else { aim }, GAZE_TURN)
-        }
-    };
 }

@@ -28,6 +28,8 @@ pub(crate) struct Wall {
 #[derive(Debug)]
 pub struct Walls {
     walls: Vec<Wall>,
+    /// Their ends again, to load into vectors.
+    lines: Vec<[f32; 4]>,
     crossing: Buckets,
     in_view_range: Buckets,
 }
@@ -58,11 +60,16 @@ impl Walls {
     fn within(walls: Vec<Wall>, bounds: (Vec2, Vec2)) -> Self {
         let cells = Cells::new(bounds, CELL_SIZE);
         let within = |margin| Buckets::new(cells, walls.len(), |i| cells.along(walls[i].from, walls[i].to, margin));
-        Self { crossing: within(SLACK), in_view_range: within(VIEW_RANGE), walls }
+        let lines = walls.iter().map(|Wall { from, to, .. }| [from.x, from.y, to.x, to.y]).collect();
+        Self { crossing: within(SLACK), in_view_range: within(VIEW_RANGE), lines, walls }
     }
 
     /// Whether no wall stands between two points.
     pub fn clear_between(&self, p: Vec2, q: Vec2) -> bool {
+        // A wall that a short line meets is near its middle, and open ground has none.
+        if p.distance_squared(q) < VIEW_RANGE * VIEW_RANGE * 3.9 && self.numbers_near((p + q) / 2.0).is_empty() {
+            return true;
+        }
         !self.crossing.cells.along(p, q, SLACK).flat_map(|run| self.crossing.items(run)).any(|&wall| {
             let Wall { from, to, .. } = self.walls[wall as usize];
             segments_meet(p, q, from, to)
@@ -70,9 +77,19 @@ impl Walls {
     }
 
     /// Every wall within [`VIEW_RANGE`] of `p`, and some a little farther.
+    #[inline(always)]
+    pub(crate) fn numbers_near(&self, p: Vec2) -> &[u32] {
+        self.in_view_range.items(self.in_view_range.cells.at(p))
+    }
+
+    #[inline(always)]
+    pub(crate) fn line(&self, number: u32) -> &[f32; 4] {
+        &self.lines[number as usize]
+    }
+
     #[inline]
     pub(crate) fn near(&self, p: Vec2) -> impl Iterator<Item = &Wall> {
-        self.in_view_range.items(self.in_view_range.cells.at(p)).iter().map(|&wall| &self.walls[wall as usize])
+        self.numbers_near(p).iter().map(|&wall| &self.walls[wall as usize])
     }
 
     /// The distance to the nearest wall, up to [`VIEW_RANGE`].

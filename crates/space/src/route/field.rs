@@ -12,9 +12,9 @@ use crate::Surface;
 use crate::geometry::nearest_on_edges;
 
 /// Corners whose directions differ by more than 60° lie on different sides of a watershed, and are not blended.
-const SAME_WAY: f32 = 0.5;
+pub(super) const SAME_WAY: f32 = 0.5;
 /// Those that converge, as before a narrow door, are blended unless they are as opposed as this cosine.
-const HEAD_ON: f32 = -0.95;
+pub(super) const HEAD_ON: f32 = -0.95;
 /// Metres.
 const TOUCHING: f32 = 0.01;
 /// Within this many metres of the mesh's edge, a direction that leads straight out of it is replaced.
@@ -84,11 +84,12 @@ impl Field {
         Self { arrows, ends, last_triangles, bars: hindrances.bars.clone(), unusual }
     }
 
+    /// The arrows at a triangle's corners, unless it is a last one or barred.
     #[inline(always)]
-    pub fn prefetch(&self, triangle: u32, mesh: &Mesh) {
-        for vertex in mesh.triangle(triangle).vertices {
-            crate::prefetch(&self.arrows[vertex as usize].remaining);
-        }
+    pub fn usual_arrows(&self, number: u32, triangle: &Triangle) -> Option<[Arrow; 3]> {
+        let [a, b, c] = triangle.vertices;
+        (self.unusual[number as usize / 64] >> (number % 64) & 1 == 0)
+            .then(|| [self.arrows[a as usize], self.arrows[b as usize], self.arrows[c as usize]])
     }
 
     /// The most that is left from a corner of the triangle.
@@ -100,13 +101,9 @@ impl Field {
             .fold(0.0, f32::max)
     }
 
-    #[inline(always)]
     pub fn way(&self, from: Footing, surface: &Surface) -> Way {
-        if self.unusual[from.triangle as usize / 64] >> (from.triangle % 64) & 1 == 1 {
-            return self.unusual_way(from, surface);
-        }
         let triangle = surface.mesh.triangle(from.triangle);
-        let arrows = triangle.vertices.map(|vertex| self.arrows[vertex as usize]);
+        let Some(arrows) = self.usual_arrows(from.triangle, triangle) else { return self.unusual_way(from, surface) };
         if arrows[0].remaining == f32::INFINITY {
             return Way::NONE;
         }

@@ -8,9 +8,11 @@ mod mesh;
 mod region;
 mod site;
 mod triangulate;
+mod ways;
 
 pub use field::Way;
 pub use hindrance::{Hindrances, SHUT_DOOR};
 pub use mesh::{CLEARANCE, Footing, Mesh};
 pub use region::Region;
 pub use site::{Directions, Island, Link, Site};
+pub use ways::Ways;

@@ -158,12 +158,9 @@ impl Directions {
         }
     }
 
-    /// A hint that the way from a triangle will soon be asked for.
     #[inline(always)]
-    pub fn prefetch(&self, site: &Site, surface: u16, triangle: u32) {
-        if let Some(field) = &self.fields[usize::from(surface)] {
-            field.prefetch(triangle, &site.surface(surface).mesh);
-        }
+    pub(super) fn field(&self, surface: u16) -> Option<&Field> {
+        self.fields[usize::from(surface)].as_deref()
     }
 
     /// The most metres left from anywhere in a triangle. The way from there is known if that is within the reach.

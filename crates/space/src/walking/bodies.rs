@@ -2,8 +2,6 @@
 
 use std::ops::Range;
 
-use fearless_simd::prelude::*;
-use fearless_simd::{f32x8, f32x16};
 use glam::Vec2;
 
 use super::LANES;
@@ -23,20 +21,21 @@ pub struct Outward {
 /// x, y, velocity, heading, girth, and the bits of the id.
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(align(32))]
-pub(super) struct Record(pub [f32; 8]);
+pub(super) struct Record(pub [[f32; 4]; 2]);
 
 impl From<Outward> for Record {
     #[inline]
     fn from(Outward { id, at, velocity, heading, girth }: Outward) -> Self {
-        Self([at.x, at.y, velocity.x, velocity.y, heading.x, heading.y, girth, f32::from_bits(id)])
+        Self([[at.x, at.y, velocity.x, velocity.y], [heading.x, heading.y, girth, f32::from_bits(id)]])
     }
 }
 
 /// Everyone's [`Outward`], in the rows of the [`Grid`](crate::Grid).
 #[derive(Clone, Debug, Default)]
 pub struct Bodies {
-    records: Vec<Record>,
-    /// Positions again, as columns to search. A spare vector follows the last row.
+    /// In all three, a spare vector follows the last row.
+    pub(super) records: Vec<Record>,
+    /// Positions again, as columns to search.
     pub(super) x: Vec<f32>,
     pub(super) y: Vec<f32>,
 }
@@ -54,7 +53,7 @@ impl BodyRows<'_> {
 impl Bodies {
     /// Makes room for `rows`, and hands them out `size` at a time. Each must then be set.
     pub fn renew(&mut self, rows: usize, size: usize) -> impl Iterator<Item = BodyRows<'_>> {
-        self.records.resize(rows, Record::default());
+        self.records.resize(rows + LANES, Record::default());
         self.x.resize(rows + LANES, 0.0);
         self.y.resize(rows + LANES, 0.0);
         let columns = self.x.chunks_mut(size).zip(self.y.chunks_mut(size));
@@ -63,7 +62,7 @@ impl Bodies {
 
     /// Has a row seem too far off to affect anyone's walking, until it is next set. Searches still find it.
     pub fn hide(&mut self, row: usize) {
-        self.records[row].0[0] = 1e9;
+        self.records[row].0[0][0] = 1e9;
     }
 
     #[inline]
@@ -96,22 +95,4 @@ impl Bodies {
             Some(first + lane)
         })
     }
-
-    /// The records of a vector of rows, as a vector for each field.
-    #[inline(always)]
-    pub(super) fn columns<S: Simd>(&self, simd: S, rows: &[u32]) -> [f32x16<S>; 8] {
-        let mut vectors = [f32x16::splat(simd, 0.0); 8];
-        for (vector, pair) in vectors.iter_mut().zip(rows[..LANES].as_chunks::<2>().0) {
-            let (first, second) = (&self.records[pair[0] as usize], &self.records[pair[1] as usize]);
-            *vector = simd.combine_f32x8(f32x8::load_array_ref(simd, &first.0), f32x8::load_array_ref(simd, &second.0));
-        }
-        deal(deal(deal(vectors)))
-    }
-}
-
-/// Deals all the numbers into two piles of four vectors. Three deals sort records of eight by field.
-#[inline(always)]
-fn deal<S: Simd>([a, b, c, d, e, f, g, h]: [f32x16<S>; 8]) -> [f32x16<S>; 8] {
-    let ((a, b), (c, d), (e, f), (g, h)) = (a.deinterleave(b), c.deinterleave(d), e.deinterleave(f), g.deinterleave(h));
-    [a, c, e, g, b, d, f, h]
 }

@@ -1,14 +1,15 @@
 //! A step for each member of a squad.
 
-use fearless_simd::f32x16;
 use fearless_simd::prelude::*;
+use fearless_simd::{f32x8, f32x16};
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
 use super::guard::guard;
-use super::lanes::{Numbers, Pairs, Vectors};
-use super::pressure::Pressure;
-use super::{Around, Parameters, SQUAD, Squad, TICK, TOP_SPEED, WALL_GAP};
+use super::pressure::{Feeling, Pressure};
+use super::squad::Octet;
+use super::{Parameters, Squad, TICK, TOP_SPEED, Threat, WALL_GAP};
+use crate::lanes::{Numbers, Pairs, Vectors};
 
 /// Someone standing stays put under a weaker urge than this, and so comes to a full stop.
 const STANDING_STILL: f32 = 0.12;
@@ -88,50 +89,67 @@ struct Wall {
     distance: Numbers,
 }
 
-/// The steps of a squad's members. Sums over neighbours have a neighbour in each lane, and the rest a member in each.
+/// The steps of a squad's members, with a lane for each.
 #[derive(Clone, Debug, Default)]
 pub struct Steps {
-    intents: [Intent; SQUAD],
-    // The intents and the motions again, as columns.
+    // The intents and the motions.
     ahead: Pairs,
     free_speed: Numbers,
     stop_in: Numbers,
+    /// The bits of an id.
+    dodging: Numbers,
+    /// NaN leaves it to reflex.
+    side: Numbers,
     pace: Numbers,
     velocity: Pairs,
     urge: Pairs,
+    /// 1 for those who go with the ground, and else 0.
+    rides: Numbers,
     /// Left and right.
     walls: [Wall; 2],
     pressure: Pressure,
-    /// What each would go by, if the guard allows.
+    /// What each goes by.
     stride: Pairs,
-    /// A bit for each who stays put.
-    still: u64,
 }
 
 impl Steps {
     #[inline(always)]
     pub fn intend(&mut self, member: usize, motion: &Motion, intent: &Intent) {
-        self.intents[member] = *intent;
         self.ahead.set(member, intent.direction);
         (self.free_speed.0[member], self.stop_in.0[member]) = (intent.speed, intent.stop_in);
-        self.pace.0[member] = intent.dodge.pace;
+        let Dodge { other, side, pace } = intent.dodge;
+        (self.dodging.0[member], self.side.0[member]) = (f32::from_bits(other), side.unwrap_or(f32::NAN));
+        (self.pace.0[member], self.rides.0[member]) = (pace, 0.0);
         self.velocity.set(member, motion.velocity);
         self.urge.set(member, motion.urge);
     }
 
-    /// Works out the step of every member, from what each was last given to [`intend`](Self::intend).
+    /// Has a member move with the ground that they stand on, as far as there is room.
+    pub fn carry(&mut self, member: usize, velocity: Vec2) {
+        self.velocity.set(member, velocity);
+        self.urge.set(member, velocity.normalize_or_zero());
+        self.rides.0[member] = 1.0;
+    }
+
+    /// Works out the step of every member, from what each was last given to [`intend`](Self::intend) or
+    /// [`carry`](Self::carry).
     #[inline(always)]
     pub fn plan<S: Simd>(&mut self, simd: S, model: &Parameters, squad: &mut Squad) {
-        let (members, speed) = (0..squad.len.min(SQUAD), self.velocity.load(simd).length());
+        let speed = self.velocity.load(simd).length();
         let speeds = Numbers::of(speed);
-        for member in members.clone() {
-            let intent = &self.intents[member];
-            let beside = squad.around(member).walls_beside(intent.direction);
-            for (wall, (direction, distance)) in self.walls.iter_mut().zip(beside) {
-                wall.direction.set(member, direction);
-                wall.distance.0[member] = distance;
+        for (number, octet) in squad.octets.iter_mut().enumerate() {
+            let me = Feeling {
+                ahead: self.ahead.octet(simd, number),
+                speed: speeds.octet(simd, number),
+                stop_in: self.stop_in.octet(simd, number),
+                dodging: self.dodging.octet(simd, number).to_bits(),
+            };
+            for (wall, [x, y, distance]) in self.walls.iter_mut().zip(octet.walls.beside(simd, me.ahead)) {
+                wall.direction.set_octet(number, [x, y]);
+                wall.distance.set_octet(number, distance);
             }
-            self.pressure.feel(simd, model, squad, member, intent, speeds.0[member]);
+            self.pressure.feel(simd, model, octet, number, me);
+            self.pressure.foresee(simd, model, octet, number, me);
         }
 
         let (ahead, free_speed, pressure) = (self.ahead.load(simd), self.free_speed.load(simd), &self.pressure);
@@ -139,7 +157,10 @@ impl Steps {
         let area = self.area_in_view(simd, model);
         let (density, opposing) = (presence / area, pressure.opposing.load(simd) / area);
         let freedom = share((-density + CRUSH - opposing) / (CRUSH - ROOM_TO_CHOOSE));
-        let sidestep = (pressure.sidestep.load(simd) + pressure.by_choice.load(simd) * freedom) * model.sidestep;
+        let (side, dodged) = (self.side.load(simd), pressure.dodged.load(simd));
+        let by_choice =
+            side.is_nan().select(f32x16::splat(simd, 0.0), side * dodged - pressure.dodged_reflex.load(simd));
+        let sidestep = (pressure.sidestep.load(simd) + by_choice * freedom) * model.sidestep;
         let sidestep = sidestep.max(-MOST_SIDESTEP).min(MOST_SIDESTEP)
             - share(pressure.against.load(simd) - FEW_ONCOMING) * model.keep_right;
         let repulsion = pressure.push.load(simd) * -model.repulsion;
@@ -152,37 +173,43 @@ impl Steps {
         let strength = urge.length();
         let still = strength.simd_lt(ahead.is_zero().select(one * STANDING_STILL, one * 1e-4));
         // Left to decay, the urge would become subnormal, which is slow.
-        self.urge = Pairs::of(urge.zero_where(still & wanted.dot(wanted).simd_lt(1e-6)));
-        self.still = still.to_bitmask();
+        let (kept_urge, rides) =
+            (urge.zero_where(still & wanted.dot(wanted).simd_lt(1e-6)), self.rides.load(simd).simd_gt(0.0));
+        self.urge = Pairs::of(self.urge.load(simd).or_else(rides, kept_urge));
 
         let direction = urge / still.select(one, strength);
         let crowded = free_speed * self.crowding(simd, model, density, opposing);
         let onward = pressure.onward.load(simd) / presence.max(1e-3);
         let drawn_on = crowded + (onward.min(free_speed) - crowded).max(0.0) * model.following;
-        let pace = (self.pace.load(simd) - 1.0) * (pressure.dodged.load(simd) / FULL_THREAT).min(1.0) * freedom + 1.0;
+        let pace = (self.pace.load(simd) - 1.0) * (dodged / FULL_THREAT).min(1.0) * freedom + 1.0;
         let unhindered = drawn_on * pace * (strength * model.keenness).min(1.0);
         let fastest = direction.dot(ahead).simd_lt(0.0).select(one * BACKING, one * TOP_SPEED);
 
         let (directions, mut headway) = (Pairs::of(direction), Numbers::default());
-        for member in members {
-            headway.0[member] = headway_speed(simd, model, squad.around(member), directions.get(member));
+        for (number, octet) in squad.octets.iter().enumerate() {
+            headway.set_octet(number, headway_speed(simd, model, octet, directions.octet(simd, number)));
         }
         let limit = unhindered.min(headway.load(simd).max(model.creep)).min(fastest);
         let speed = limit.min(speed + (limit - speed) * (TICK / model.acceleration_lag));
-        self.stride = Pairs::of(direction * (speed * TICK));
+        let stride = (direction * (speed * TICK)).zero_where(still);
+        self.stride = Pairs::of((self.velocity.load(simd) * TICK).or_else(rides, stride));
+        for (number, octet) in squad.octets.iter().enumerate() {
+            self.stride.set_octet(number, guard(simd, octet, self.stride.octet(simd, number)));
+        }
+        self.velocity = Pairs::of(self.stride.load(simd) / (one * TICK));
     }
 
     /// Moves a member's body by the step that was planned.
     #[inline(always)]
-    pub fn take<S: Simd>(&self, simd: S, member: usize, around: Around, motion: &mut Motion) {
-        motion.urge = self.urge.get(member);
-        if self.still >> member & 1 == 1 {
-            motion.velocity = Vec2::ZERO;
-        } else {
-            let stride = guard(simd, around, self.stride.get(member));
-            motion.at += stride;
-            motion.velocity = stride / TICK;
-        }
+    pub fn take(&self, member: usize, motion: &mut Motion) {
+        let at = motion.at + self.stride.get(member);
+        *motion = Motion { at, velocity: self.velocity.get(member), urge: self.urge.get(member) };
+    }
+
+    /// The greatest threat to a member and the next, as the last plan measured them.
+    #[inline(always)]
+    pub fn threats(&self, member: usize) -> [Threat; 2] {
+        self.pressure.threats(member)
     }
 
     /// What the weights of those ahead add up to at one person a square metre: a third of the range squared, less what
@@ -230,24 +257,18 @@ fn share<S: Simd>(lanes: f32x16<S>) -> f32x16<S> {
     lanes.max(0.0).min(1.0)
 }
 
-/// Moves a body with the ground that it stands on, as far as there is room.
+/// The greatest speed along a direction that keeps the time gap to everyone in the way.
 #[inline(always)]
-pub fn carry<S: Simd>(simd: S, motion: &mut Motion, velocity: Vec2, around: Around) {
-    let stride = guard(simd, around, velocity * TICK);
-    *motion = Motion { at: motion.at + stride, velocity: stride / TICK, urge: velocity.normalize_or_zero() };
-}
-
-/// The greatest speed along `direction` that keeps the time gap to everyone in the way.
-#[inline(always)]
-fn headway_speed<S: Simd>(simd: S, model: &Parameters, around: Around, direction: Vec2) -> f32 {
-    let (squad, mut limit) = (around.squad, f32x16::splat(simd, TOP_SPEED));
-    for at in around.vectors() {
-        let (x, y, distance) = (squad.x.load(simd, at), squad.y.load(simd, at), squad.seen_at.load(simd, at));
-        let offset = (y * direction.x - x * direction.y) * distance * (1.0 / model.in_the_way);
-        let overlap = -(offset * offset) + 1.0;
-        let in_the_way = (x * direction.x + y * direction.y).simd_gt(0.0) & overlap.simd_gt(0.0);
+fn headway_speed<S: Simd>(simd: S, model: &Parameters, octet: &Octet, [along_x, along_y]: [f32x8<S>; 2]) -> f32x8<S> {
+    let (one, top, per_width) = (f32x8::splat(simd, 1.0), f32x8::splat(simd, TOP_SPEED), 1.0 / model.in_the_way);
+    let mut limit = top;
+    for rank in octet.ranks() {
+        let (x, y, distance) = (rank.x.load(simd), rank.y.load(simd), rank.seen_at.load(simd));
+        let offset = (y * along_x - x * along_y) * distance * per_width;
+        let overlap = one - offset * offset;
+        let in_the_way = (x * along_x + y * along_y).min(overlap).simd_gt(0.0);
         limit =
-            in_the_way.select(limit.min((distance - model.standing_gap) / (overlap.max(1e-6) * model.time_gap)), limit);
+            limit.min(in_the_way.select((distance - model.standing_gap) / (overlap.max(1e-6) * model.time_gap), top));
     }
-    limit.reduce_min()
+    limit
 }

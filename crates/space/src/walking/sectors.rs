@@ -3,11 +3,13 @@
 //! The increments are the thesis's. Its distances are not given, and are reconstructed.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch, f32x8, f32x16};
+use fearless_simd::{Level, dispatch, f32x8};
 use glam::Vec2;
 
-use super::{Around, Bodies, Setting, Squad, VIEW_RANGE};
+use super::squad::Octet;
+use super::{Bodies, Setting, Squad, VIEW_RANGE};
 use crate::Grid;
+use crate::lanes::{Numbers, OCTET};
 
 /// Sectors are numbered from the left.
 pub const SECTORS: usize = 7;
@@ -15,11 +17,16 @@ pub const CENTRE_SECTOR: usize = 3;
 
 /// The cosines of the borders between sectors, from the centre outward.
 const BORDERS: [f32; 3] = [0.974_927_9, 0.781_831_5, 0.433_883_74];
-/// The cosine and sine of each sector's middle, and a spare lane.
-const MIDDLE_COSINES: [f32; 8] =
-    [0.222_520_93, 0.623_489_8, 0.900_968_85, 1.0, 0.900_968_85, 0.623_489_8, 0.222_520_93, 1.0];
-const MIDDLE_SINES: [f32; 8] =
-    [0.974_927_9, 0.781_831_5, 0.433_883_74, 0.0, -0.433_883_74, -0.781_831_5, -0.974_927_9, 0.0];
+/// The cosine and sine of each sector's middle.
+const MIDDLES: [[f32; 2]; SECTORS] = [
+    [0.222_520_93, 0.974_927_9],
+    [0.623_489_8, 0.781_831_5],
+    [0.900_968_85, 0.433_883_74],
+    [1.0, 0.0],
+    [0.900_968_85, -0.433_883_74],
+    [0.623_489_8, -0.781_831_5],
+    [0.222_520_93, -0.974_927_9],
+];
 
 const EXTREMELY_CLOSE: f32 = 0.5;
 const QUITE_FAR: f32 = 2.0;
@@ -34,6 +41,8 @@ pub struct Sectors {
     pub occupancy: [f32; SECTORS],
     /// The people in view on the left and on the right.
     pub people: [u32; 2],
+    /// The direction and distance of the nearest wall on the left and on the right.
+    pub walls: [(Vec2, f32); 2],
 }
 
 /// The sector that holds the unit vector `direction`; what is behind counts as the outermost on its side.
@@ -43,80 +52,111 @@ pub fn sector_of(ahead: Vec2, direction: Vec2) -> usize {
     if ahead.perp_dot(direction) > 0.0 { CENTRE_SECTOR - outward } else { CENTRE_SECTOR + outward }
 }
 
-/// The occupancy of the view about the unit vector `ahead`. Call it after [`Steps::plan`](super::Steps::plan), which finds who is
-/// likely to collide.
-#[inline(always)]
-pub fn sectors<S: Simd>(simd: S, around: Around, ahead: Vec2) -> Sectors {
-    let mut sums = [splat(simd, 0.0); SECTORS];
-    let mut people = [0; 2];
-    for at in around.vectors() {
-        let (x, y) = (around.squad.x.load(simd, at), around.squad.y.load(simd, at));
-        let distance = around.squad.seen_at.load(simd, at) - around.squad.girth.load(simd, at);
-        let (forward, on_left) = (x * ahead.x + y * ahead.y, (y * ahead.x - x * ahead.y).simd_gt(0.0));
-        let in_view = forward.simd_gt(0.0) & distance.simd_lt(VIEW_RANGE);
-        let alike = around.squad.heading[0].load(simd, at) * ahead.x + around.squad.heading[1].load(simd, at) * ahead.y;
-
-        let colliding =
-            around.squad.threat.load(simd, at).simd_gt(0.0).select((-alike + 1.0) * PER_OPPOSITION, splat(simd, 0.0));
-        let weight = alike.simd_gt(0.5).select(splat(simd, 0.1), (-distance + VIEW_RANGE) * 0.2 + colliding);
-        let weight = distance.simd_gt(QUITE_FAR).select(splat(simd, 0.2), weight);
-        let weight =
-            in_view.select(distance.simd_lt(EXTREMELY_CLOSE).select(splat(simd, BLOCKED), weight), splat(simd, 0.0));
-
-        let mut outward = splat(simd, 0.0);
-        for border in BORDERS {
-            outward += forward.simd_lt(border).select(splat(simd, 1.0), splat(simd, 0.0));
-        }
-        let sector = on_left.select(-outward, outward) + CENTRE_SECTOR as f32;
-        for (number, sum) in sums.iter_mut().enumerate() {
-            *sum += sector.simd_eq(number as f32).select(weight, splat(simd, 0.0));
-        }
-        people[0] += (in_view & on_left).to_bitmask().count_ones();
-        people[1] += (in_view & !on_left).to_bitmask().count_ones();
-    }
-
-    let free = free_distances(simd, around, ahead);
-    let mut occupancy = [0.0; SECTORS];
-    for sector in 0..SECTORS {
-        let wall = match free[sector] {
-            distance if distance < EXTREMELY_CLOSE => BLOCKED,
-            distance if distance <= QUITE_FAR => 0.5,
-            distance if distance < VIEW_RANGE => 0.1,
-            _ => 0.0,
-        };
-        occupancy[sector] = sums[sector].reduce_sum() + wall;
-    }
-    Sectors { occupancy, people }
+/// The [`Sectors`] of a squad's members, about the way that each looked for neighbours in.
+#[derive(Clone, Debug, Default)]
+pub struct Views {
+    occupancy: [Numbers; SECTORS],
+    people: [Numbers; 2],
+    walls: [[Numbers; 3]; 2],
 }
 
-/// As [`sectors`], for a row outside the walk. Nobody counts as likely to collide.
+impl Views {
+    /// Works them out for at least the members whose bits are `wanted`. Call it after
+    /// [`Steps::plan`](super::Steps::plan), which finds who is likely to collide.
+    #[inline(always)]
+    pub fn survey<S: Simd>(&mut self, simd: S, squad: &Squad, wanted: u64) {
+        for (number, octet) in squad.octets.iter().enumerate() {
+            if (wanted >> (number * OCTET)) as u8 != 0 {
+                let ahead = squad.ahead.octet(simd, number);
+                self.count_people(simd, octet, number, ahead);
+                self.add_walls(simd, octet, number, ahead);
+            }
+        }
+    }
+
+    #[inline(always)]
+    pub fn of(&self, member: usize) -> Sectors {
+        let wall = |[x, y, distance]: &[Numbers; 3]| (Vec2::new(x.0[member], y.0[member]), distance.0[member]);
+        Sectors {
+            occupancy: std::array::from_fn(|sector| self.occupancy[sector].0[member]),
+            people: [self.people[0].0[member] as u32, self.people[1].0[member] as u32],
+            walls: [wall(&self.walls[0]), wall(&self.walls[1])],
+        }
+    }
+
+    #[inline(always)]
+    fn count_people<S: Simd>(&mut self, simd: S, octet: &Octet, number: usize, [ahead_x, ahead_y]: [f32x8<S>; 2]) {
+        let (zero, one) = (f32x8::splat(simd, 0.0), f32x8::splat(simd, 1.0));
+        let (mut sums, mut people) = ([zero; SECTORS], [zero; 2]);
+        for rank in octet.ranks() {
+            let (x, y, distance) =
+                (rank.x.load(simd), rank.y.load(simd), rank.seen_at.load(simd) - rank.girth.load(simd));
+            let (forward, on_left) = (x * ahead_x + y * ahead_y, (y * ahead_x - x * ahead_y).simd_gt(0.0));
+            let in_view = forward.simd_gt(0.0) & distance.simd_lt(VIEW_RANGE);
+            let alike = rank.heading[0].load(simd) * ahead_x + rank.heading[1].load(simd) * ahead_y;
+
+            let colliding = rank.threat.load(simd).simd_gt(0.0).select((one - alike) * PER_OPPOSITION, zero);
+            let weight = alike.simd_gt(0.5).select(one * 0.1, (one * VIEW_RANGE - distance) * 0.2 + colliding);
+            let weight = distance.simd_gt(QUITE_FAR).select(one * 0.2, weight);
+            let weight = in_view.select(distance.simd_lt(EXTREMELY_CLOSE).select(one * BLOCKED, weight), zero);
+
+            // What lies beyond one border but not the next is all of the weight or none, so the differences are exact.
+            let mut beyond = [zero; 4];
+            for (beyond, border) in beyond.iter_mut().zip(BORDERS) {
+                *beyond = forward.simd_lt(border).select(weight, zero);
+            }
+            sums[CENTRE_SECTOR] += weight - beyond[0];
+            for outward in 1..=BORDERS.len() {
+                let weight = beyond[outward - 1] - beyond[outward];
+                sums[CENTRE_SECTOR - outward] += on_left.select(weight, zero);
+                sums[CENTRE_SECTOR + outward] += on_left.select(zero, weight);
+            }
+            people[0] += (in_view & on_left).select(one, zero);
+            people[1] += (in_view & !on_left).select(one, zero);
+        }
+        for (into, sum) in self.occupancy.iter_mut().zip(sums) {
+            into.set_octet(number, sum);
+        }
+        self.people[0].set_octet(number, people[0]);
+        self.people[1].set_octet(number, people[1]);
+    }
+
+    /// A wall counts by how far a ray down the middle of the sector goes before it meets one.
+    #[inline(always)]
+    fn add_walls<S: Simd>(&mut self, simd: S, octet: &Octet, number: usize, ahead: [f32x8<S>; 2]) {
+        for (into, side) in self.walls.iter_mut().zip(octet.walls.beside(simd, ahead)) {
+            for (into, lanes) in into.iter_mut().zip(side) {
+                into.set_octet(number, lanes);
+            }
+        }
+        if octet.walls.ranks.is_empty() {
+            return;
+        }
+        let (zero, one) = (f32x8::splat(simd, 0.0), f32x8::splat(simd, 1.0));
+        for (occupancy, [cosine, sine]) in self.occupancy.iter_mut().zip(MIDDLES) {
+            let (x, y) = (ahead[0] * cosine - ahead[1] * sine, ahead[0] * sine + ahead[1] * cosine);
+            let mut free = one * VIEW_RANGE;
+            for wall in &octet.walls.ranks {
+                let ([from_x, from_y, to_x, to_y], span) = (wall.load_ends(simd), wall.span.load(simd));
+                let (after_from, before_to) = (y * from_x - x * from_y, x * to_y - y * to_x);
+                let meets = after_from.min(before_to).simd_ge(0.0) & span.simd_gt(0.0);
+                free = meets.select(free.min(span / (after_from + before_to).max(1e-9)), free);
+            }
+            let weight = free.simd_le(QUITE_FAR).select(one * 0.5, free.simd_lt(VIEW_RANGE).select(one * 0.1, zero));
+            let weight = free.simd_lt(EXTREMELY_CLOSE).select(one * BLOCKED, weight);
+            occupancy.set_octet(number, occupancy.octet(simd, number) + weight);
+        }
+    }
+}
+
+/// The sectors of a row outside the walk. Nobody counts as likely to collide.
 pub fn sectors_of_row(grid: &Grid, bodies: &Bodies, setting: Setting, row: usize, ahead: Vec2) -> Sectors {
-    let mut squad = Squad::default();
+    let (mut squad, mut views) = (Squad::default(), Views::default());
     squad.start_at(grid, row);
     dispatch!(Level::fallback(), simd => {
-        let member = squad.add(simd, grid, bodies, setting, row, ahead);
+        squad.add(simd, (grid, bodies), setting, 0, row, ahead);
         squad.measure(simd, bodies);
-        sectors(simd, squad.around(member), ahead)
-    })
-}
-
-/// How far a ray down the middle of each sector goes before it meets a wall.
-#[inline(always)]
-fn free_distances<S: Simd>(simd: S, around: Around, ahead: Vec2) -> [f32; 8] {
-    let (cosine, sine) = (f32x8::load_array(simd, MIDDLE_COSINES), f32x8::load_array(simd, MIDDLE_SINES));
-    let (x, y) = (cosine * ahead.x - sine * ahead.y, sine * ahead.x + cosine * ahead.y);
-    let mut free = f32x8::splat(simd, VIEW_RANGE);
-    for wall in around.walls() {
-        if wall.facing {
-            let (after_from, before_to) = (y * wall.from.x - x * wall.from.y, x * wall.to.y - y * wall.to.x);
-            let distance = f32x8::splat(simd, wall.from.perp_dot(wall.to)) / (after_from + before_to).max(1e-9);
-            free = (after_from.simd_ge(0.0) & before_to.simd_ge(0.0)).select(free.min(distance), free);
-        }
-    }
-    free.to_array()
-}
-
-#[inline(always)]
-fn splat<S: Simd>(simd: S, value: f32) -> f32x16<S> {
-    f32x16::splat(simd, value)
+        views.survey(simd, &squad, 1);
+    });
+    views.of(0)
 }

@@ -1,30 +1,15 @@
-//! The one neighbour pass, for up to a vector of people at a time.
-
-use std::ops::Range;
+//! The one neighbour pass, for a few people at a time.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{f32x16, u32x16};
+use fearless_simd::{f32x8, u32x8};
 use glam::Vec2;
 
-use super::bodies::Record;
-use super::{Around, Bodies, LANES, Outward, SEPARATION, TICK, TOP_SPEED, VIEW_RANGE};
+use super::near_walls::NearWalls;
+use super::search::{CAPACITY, Rows, Search};
+use super::{Around, Bodies, FAR, Outward};
 use crate::Grid;
-use crate::geometry::nearest_on_segment;
-use crate::grid::{REACH, STRIP};
+use crate::lanes::{Eight, OCTET, Pairs, SQUAD, by_field};
 use crate::plan::Walls;
-
-/// The most people in a [`Squad`].
-pub const SQUAD: usize = LANES;
-/// People behind count only within this many metres.
-const FELT_RANGE: f32 = SEPARATION + 2.0 * TOP_SPEED * TICK;
-/// More than can stand within the view range at the least separation.
-const CAPACITY: usize = 640;
-/// The most slots that one member writes to.
-const LARGEST_SHARE: usize = CAPACITY + 2 * LANES;
-/// An odd number of vectors, so that the columns do not contend for the same lines of the cache.
-const SLOTS: usize = 2 * LARGEST_SHARE + LANES;
-/// The distance given to lanes that hold nobody.
-const FAR: f32 = 100.0;
 
 /// What is round someone besides the people on their own surface.
 #[derive(Clone, Copy, Debug)]
@@ -35,254 +20,196 @@ pub struct Setting<'a> {
     pub beyond: &'a [Outward],
 }
 
-/// A wall near someone, relative to them.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct NearWall {
-    pub from: Vec2,
-    pub to: Vec2,
-    /// The unit vector to its nearest point.
-    pub direction: Vec2,
-    pub distance: f32,
-    /// Whether this is the side that faces them.
-    pub facing: bool,
+/// One neighbour of each member of an octet. A lane with none holds someone who is [`FAR`] off.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Rank {
+    /// The unit vector to them.
+    pub x: Eight,
+    pub y: Eight,
+    pub distance: Eight,
+    /// The distance again, but [`FAR`] for those whom a wall hides.
+    pub seen_at: Eight,
+    pub velocity: [Eight; 2],
+    pub heading: [Eight; 2],
+    pub girth: Eight,
+    /// As bits.
+    pub id: Eight,
+    /// Written by [`Steps::plan`](super::Steps::plan): from 0 to 1.
+    pub threat: Eight,
 }
 
+/// Half a squad.
 #[derive(Clone, Debug)]
-#[repr(align(64))]
-pub(super) struct Column<T>(pub [T; SLOTS]);
-
-impl Column<f32> {
-    #[inline(always)]
-    pub fn load<S: Simd>(&self, simd: S, at: usize) -> f32x16<S> {
-        f32x16::from_slice(simd, &self.0[at..at + LANES])
-    }
-
-    #[inline(always)]
-    pub fn store<S: Simd>(&mut self, at: usize, values: f32x16<S>) {
-        values.store_slice(&mut self.0[at..at + LANES]);
-    }
+pub(super) struct Octet {
+    /// Each member's neighbours on their own surface, and how many they are.
+    pub rows: [Rows; OCTET],
+    pub on_surface: [u32; OCTET],
+    /// With those beyond it, who come last.
+    pub counts: [u32; OCTET],
+    /// The first `depth` are in use.
+    ranks: Vec<Rank>,
+    depth: usize,
+    pub walls: NearWalls,
 }
 
-impl<T: Copy + Default> Default for Column<T> {
-    fn default() -> Self {
-        Self([T::default(); _])
-    }
-}
-
-/// Where one person's neighbours are in the squad's lists.
-#[derive(Clone, Debug, Default)]
-pub(super) struct Member {
-    centre: Vec2,
-    /// They start at a whole vector. Those from `beyond` come last.
-    pub slots: Range<usize>,
-    pub walls: Range<usize>,
-    beyond: Range<usize>,
-}
-
-impl Member {
-    /// Where each vector of neighbours starts.
-    #[inline(always)]
-    pub fn vectors(&self) -> impl Iterator<Item = usize> + use<> {
-        (self.slots.start / LANES..self.slots.end.div_ceil(LANES).min(SLOTS / LANES)).map(|vector| vector * LANES)
-    }
-}
-
-/// The neighbours and walls of a few people: a reusable buffer of about 65 kB.
-///
-/// One person's step is a long chain of operations that each wait for the last. So each stage is done for the whole
-/// squad before the next, and the processor overlaps them.
+/// The neighbours and walls of up to [`SQUAD`] people: a reusable buffer of about 42 kB.
 #[derive(Clone, Debug, Default)]
 pub struct Squad {
-    pub(super) members: [Member; SQUAD],
-    pub(super) len: usize,
-    /// The first slot that no member has.
-    free: usize,
-    /// Their rows at first, and their ids once they are measured.
-    pub(super) ids: Column<u32>,
-    /// Unit vectors to the neighbours.
-    pub(super) x: Column<f32>,
-    pub(super) y: Column<f32>,
-    pub(super) distance: Column<f32>,
-    /// The distance again, but [`FAR`] for those whom a wall hides.
-    pub(super) seen_at: Column<f32>,
-    pub(super) velocity: [Column<f32>; 2],
-    pub(super) heading: [Column<f32>; 2],
-    pub(super) girth: Column<f32>,
-    /// Written by [`Steps::plan`](super::Steps::plan): how threatening each is, from 0 to 1.
-    pub(super) threat: Column<f32>,
-    pub(super) walls: Vec<NearWall>,
-    beyond: Vec<Record>,
-    /// Where the last person's three runs of rows began.
-    run_starts: [usize; 3],
+    pub(super) octets: [Octet; SQUAD / OCTET],
+    centres: Pairs,
+    /// The way that each looked for neighbours in.
+    pub(super) ahead: Pairs,
+    /// Each with the member whose neighbour they are, and their rank.
+    beyond: Vec<(usize, usize, Outward)>,
+    search: Search,
+}
+
+impl Default for Octet {
+    fn default() -> Self {
+        let (on_surface, counts, ranks, depth, walls) = Default::default();
+        Self { rows: [[0; _]; _], on_surface, counts, ranks, depth, walls }
+    }
 }
 
 impl Squad {
     /// Must precede the first of each ascending sequence of rows.
     pub fn start_at(&mut self, grid: &Grid, row: usize) {
-        self.run_starts = first_keys(grid.keys[row]).map(|first| grid.keys.partition_point(|&key| key < first));
+        self.search = Search::starting_at(grid, row);
+        self.octets.iter_mut().for_each(|octet| octet.rows.as_flattened_mut().fill(0));
     }
 
-    #[inline]
+    /// Leaves every member with nothing round them.
+    #[inline(always)]
     pub fn clear(&mut self) {
-        (self.len, self.free) = (0, 0);
-        self.walls.clear();
+        for octet in &mut self.octets {
+            (octet.on_surface, octet.counts) = Default::default();
+            octet.walls.clear();
+        }
         self.beyond.clear();
     }
 
-    /// In a crush it fills with fewer than [`SQUAD`].
-    #[inline]
-    pub fn is_full(&self) -> bool {
-        self.len == SQUAD || self.free + LARGEST_SHARE > SLOTS
-    }
-
-    /// Adds `row`, and returns which member it is. Its neighbours are whoever is in view range in the half plane `ahead`,
-    /// whoever is close on any side, and walls.
+    /// Makes `row` a member. Its neighbours are whoever is in view range in the half plane `ahead`, whoever is close on
+    /// any side, and walls.
     #[inline(always)]
     pub fn add<S: Simd>(
         &mut self,
         simd: S,
-        grid: &Grid,
-        bodies: &Bodies,
+        (grid, bodies): (&Grid, &Bodies),
         setting: Setting,
+        member: usize,
         row: usize,
         ahead: Vec2,
-    ) -> usize {
-        let (centre, start) = (bodies.at(row), self.free);
-        let (keys, lanes) = (&grid.keys[..], u32x16::from_fn(simd, |lane| lane as u32));
-        let (xs, ys) = (&bodies.x[..keys.len()], &bodies.y[..keys.len()]);
-        let mut end = start;
-        for (strip, first) in first_keys(keys[row]).into_iter().enumerate() {
-            let mut at = self.run_starts[strip];
-            loop {
-                let before = u32x16::from_slice(simd, &keys[at..at + LANES]).simd_lt(first).to_bitmask().count_ones();
-                at += before as usize;
-                if before < LANES as u32 {
-                    break;
-                }
-            }
-            self.run_starts[strip] = at;
-            while end < start + CAPACITY {
-                let (rows, numbers) = (at..at + LANES, lanes + at as u32);
-                let in_run = u32x16::from_slice(simd, &keys[rows.clone()]).simd_le(first + 2 * REACH);
-                let x = f32x16::from_slice(simd, &xs[rows.clone()]) - centre.x;
-                let y = f32x16::from_slice(simd, &ys[rows]) - centre.y;
-                let in_front = (x * ahead.x + y * ahead.y).simd_gt(0.0);
-                let range = in_front
-                    .select(f32x16::splat(simd, VIEW_RANGE * VIEW_RANGE), f32x16::splat(simd, FELT_RANGE * FELT_RANGE));
-                let kept = in_run & (x * x + y * y).simd_lt(range) & !numbers.simd_eq(row as u32);
-                numbers.compress(kept).store_slice(&mut self.ids.0[end..end + LANES]);
-                end += kept.to_bitmask().count_ones() as usize;
-                if keys[at + LANES - 1] > first + 2 * REACH {
-                    break;
-                }
-                at += LANES;
-            }
+    ) {
+        let (octet, lane, centre) = (&mut self.octets[member / OCTET], member % OCTET, bodies.at(row));
+        let found = self.search.find(simd, grid, bodies, row, ahead, &mut octet.rows[lane]);
+        let mut count = found;
+        for &other in setting.beyond.iter().take(CAPACITY - found) {
+            self.beyond.push((member, count, other));
+            count += 1;
         }
-        // Lanes that hold nobody are read too, so they must name a row.
-        u32x16::splat(simd, 0).store_slice(&mut self.ids.0[end..end + LANES]);
-
-        let (first_wall, first_beyond) = (self.walls.len(), self.beyond.len());
-        if !setting.beyond.is_empty() {
-            let room = (start + CAPACITY).saturating_sub(end);
-            self.beyond.extend(setting.beyond.iter().take(room).map(|&other| Record::from(other)));
-            let added = self.beyond.len() - first_beyond;
-            self.ids.0[end..end + added + LANES].fill(0);
-            end += added;
+        (octet.on_surface[lane], octet.counts[lane]) = (found as u32, count as u32);
+        let (mut next, mut doors) = (Some(setting.walls), setting.shut_doors);
+        while let Some(walls) = next {
+            octet.walls.add(simd, lane, walls, centre);
+            next = doors.take();
         }
-        self.add_walls(setting.walls, centre);
-        if let Some(doors) = setting.shut_doors {
-            self.add_walls(doors, centre);
-        }
-        let (walls, beyond) = (first_wall..self.walls.len(), first_beyond..self.beyond.len());
-        self.members[self.len] = Member { centre, slots: start..end, walls, beyond };
-        (self.len, self.free) = (self.len + 1, end.next_multiple_of(LANES));
-        self.len - 1
-    }
-
-    #[inline(always)]
-    fn add_walls(&mut self, walls: &Walls, centre: Vec2) {
-        for wall in walls.near(centre) {
-            let (from, to) = (wall.from - centre, wall.to - centre);
-            let (nearest, facing) = (nearest_on_segment(Vec2::ZERO, from, to), from.perp_dot(to) > 0.0);
-            let range = if facing { VIEW_RANGE } else { FELT_RANGE / 2.0 };
-            if nearest.length_squared() < range * range {
-                let distance = nearest.length().max(1e-6);
-                self.walls.push(NearWall { from, to, direction: nearest / distance, distance, facing });
-            }
-        }
+        self.centres.set(member, centre);
+        self.ahead.set(member, ahead);
     }
 
     /// Looks at the neighbours of all who have been added. Call it once, before anything is asked about them.
     #[inline(always)]
     pub fn measure<S: Simd>(&mut self, simd: S, bodies: &Bodies) {
-        for at in (0..self.free.min(SLOTS) / LANES).map(|vector| vector * LANES) {
-            let [x, y, vx, vy, hx, hy, girth, ids] = bodies.columns(simd, &self.ids.0[at..at + LANES]);
-            self.x.store(at, x);
-            self.y.store(at, y);
-            self.velocity[0].store(at, vx);
-            self.velocity[1].store(at, vy);
-            self.heading[0].store(at, hx);
-            self.heading[1].store(at, hy);
-            self.girth.store(at, girth);
-            ids.to_bits().store_slice(&mut self.ids.0[at..at + LANES]);
+        for (number, octet) in self.octets.iter_mut().enumerate() {
+            octet.measure(simd, bodies, self.centres.octet(simd, number));
+            octet.walls.measure(simd);
+            octet.hide_behind_walls(simd);
         }
-        if !self.beyond.is_empty() {
-            self.place_those_beyond();
-        }
-
-        let (far, zero) = (f32x16::splat(simd, FAR), f32x16::splat(simd, 0.0));
-        for member in &self.members[..self.len] {
-            let own_surface = member.slots.end - member.beyond.len();
-            for at in member.vectors() {
-                let slots = u32x16::from_fn(simd, |lane| lane as u32) + at as u32;
-                let filled = slots.simd_lt(member.slots.end as u32);
-                let x = filled.select(self.x.load(simd, at) - member.centre.x, far);
-                let y = filled.select(self.y.load(simd, at) - member.centre.y, zero);
-                let distance = (x * x + y * y).max(1e-8).sqrt();
-                let mut seen_at = distance;
-                for &NearWall { from, to, facing, .. } in &self.walls[member.walls.clone()] {
-                    if facing {
-                        let (after_from, before_to) = (y * from.x - x * from.y, x * to.y - y * to.x);
-                        let behind = (after_from + before_to).simd_gt(from.perp_dot(to));
-                        seen_at = (after_from.simd_ge(0.0) & before_to.simd_ge(0.0) & behind).select(far, seen_at);
-                    }
-                }
-                let inverse = f32x16::splat(simd, 1.0) / distance;
-                self.x.store(at, x * inverse);
-                self.y.store(at, y * inverse);
-                self.distance.store(at, distance);
-                // This surface's walls do not hide those on the next.
-                self.seen_at.store(at, slots.simd_lt(own_surface as u32).select(seen_at, distance));
-            }
-        }
-    }
-
-    fn place_those_beyond(&mut self) {
-        for Member { slots, beyond, .. } in &self.members[..self.len] {
-            for (slot, Record(fields)) in (slots.end - beyond.len()..).zip(&self.beyond[beyond.clone()]) {
-                let ([vx, vy], [hx, hy]) = (&mut self.velocity, &mut self.heading);
-                let columns = [&mut self.x, &mut self.y, vx, vy, hx, hy, &mut self.girth];
-                columns.into_iter().zip(fields).for_each(|(column, &value)| column.0[slot] = value);
-                self.ids.0[slot] = fields[7].to_bits();
-            }
+        // This surface's walls do not hide those on the next.
+        for &(member, rank, other) in &self.beyond {
+            self.octets[member / OCTET].ranks[rank].set(member % OCTET, other, self.centres.get(member));
         }
     }
 
     /// Has `companions` seem to a member `factor` times as far off, to all but the guard.
     pub fn keep_company(&mut self, member: usize, companions: &[u32], factor: f32) {
-        for slot in self.members[member].slots.clone().filter(|&slot| companions.contains(&self.ids.0[slot])) {
-            self.seen_at.0[slot] *= factor;
+        let (octet, lane) = (&mut self.octets[member / OCTET], member % OCTET);
+        for rank in &mut octet.ranks[..octet.counts[lane] as usize] {
+            if companions.contains(&rank.id.0[lane].to_bits()) {
+                rank.seen_at.0[lane] *= factor;
+            }
         }
     }
 
     #[inline(always)]
     pub fn around(&self, member: usize) -> Around<'_> {
-        Around { squad: self, member: &self.members[member] }
+        Around { octet: &self.octets[member / OCTET], lane: member % OCTET }
     }
 }
 
-/// The lowest key of a neighbour in the strip below, the same strip and the strip above.
-#[inline(always)]
-fn first_keys(key: u32) -> [u32; 3] {
-    [key - STRIP - REACH, key - REACH, key + STRIP - REACH]
+impl Octet {
+    #[inline(always)]
+    pub fn ranks(&self) -> &[Rank] {
+        &self.ranks[..self.depth]
+    }
+
+    #[inline(always)]
+    pub fn ranks_mut(&mut self) -> &mut [Rank] {
+        &mut self.ranks[..self.depth]
+    }
+
+    #[inline(always)]
+    fn measure<S: Simd>(&mut self, simd: S, bodies: &Bodies, [centre_x, centre_y]: [f32x8<S>; 2]) {
+        self.depth = (u32x8::load_array(simd, self.counts).reduce_max() as usize).min(CAPACITY);
+        if self.ranks.len() < self.depth {
+            self.ranks.resize(self.depth, Rank::default());
+        }
+        let (records, counts) = (&bodies.records[..], u32x8::load_array(simd, self.on_surface));
+        let (far, zero) = (f32x8::splat(simd, FAR), f32x8::splat(simd, 0.0));
+        for (number, rank) in (0..CAPACITY).zip(&mut self.ranks[..self.depth]) {
+            let (mut first, mut second) = ([&[0.0; 4]; OCTET], [&[0.0; 4]; OCTET]);
+            for lane in 0..OCTET {
+                [first[lane], second[lane]] = records[self.rows[lane][number] as usize].0.each_ref();
+            }
+            let ([x, y, velocity_x, velocity_y], [heading_x, heading_y, girth, id]) =
+                (by_field(simd, first), by_field(simd, second));
+            rank.velocity = [Eight::of(velocity_x), Eight::of(velocity_y)];
+            rank.heading = [Eight::of(heading_x), Eight::of(heading_y)];
+            (rank.girth, rank.id) = (Eight::of(girth), Eight::of(id));
+
+            let is_empty = counts.simd_le(number as u32);
+            let (x, y) = (is_empty.select(far, x - centre_x), is_empty.select(zero, y - centre_y));
+            let distance = (x * x + y * y).max(1e-8).sqrt();
+            let inverse = f32x8::splat(simd, 1.0) / distance;
+            (rank.x, rank.y) = (Eight::of(x * inverse), Eight::of(y * inverse));
+            (rank.distance, rank.seen_at) = (Eight::of(distance), Eight::of(distance));
+        }
+    }
+
+    #[inline(always)]
+    fn hide_behind_walls<S: Simd>(&mut self, simd: S) {
+        for wall in &self.walls.ranks {
+            let ([from_x, from_y, to_x, to_y], span) = (wall.load_ends(simd), wall.span.load(simd));
+            let span = span.simd_gt(0.0).select(span, f32x8::splat(simd, f32::INFINITY));
+            for rank in &mut self.ranks[..self.depth] {
+                let (x, y) = (rank.x.load(simd), rank.y.load(simd));
+                let (after_from, before_to) = (y * from_x - x * from_y, x * to_y - y * to_x);
+                let behind = ((after_from + before_to) * rank.distance.load(simd)).simd_gt(span);
+                let is_hidden = after_from.min(before_to).simd_ge(0.0) & behind;
+                rank.seen_at = Eight::of(is_hidden.select(f32x8::splat(simd, FAR), rank.seen_at.load(simd)));
+            }
+        }
+    }
+}
+
+impl Rank {
+    fn set(&mut self, lane: usize, other: Outward, centre: Vec2) {
+        let offset = other.at - centre;
+        let distance = offset.length_squared().max(1e-8).sqrt();
+        Vec2 { x: self.x.0[lane], y: self.y.0[lane] } = offset * (1.0 / distance);
+        (self.distance.0[lane], self.seen_at.0[lane]) = (distance, distance);
+        Vec2 { x: self.velocity[0].0[lane], y: self.velocity[1].0[lane] } = other.velocity;
+        Vec2 { x: self.heading[0].0[lane], y: self.heading[1].0[lane] } = other.heading;
+        (self.girth.0[lane], self.id.0[lane]) = (other.girth, f32::from_bits(other.id));
+    }
 }
