@@ -104,8 +104,10 @@ def station(bench: Bench) -> Iterator[str]:
     yield beside_the_hall(bench, "station with ten times its people", pace)
 
     settings = ("crowd.commuters.count=2100", f"event.faint.at={EMERGENCY_AT}")
-    pace = median_pace(bench, 3, "station", EMERGENCY_AT + SECONDS, settings)
-    ticks, present = (values[EMERGENCY_AT * TICKS_A_SECOND :] for values in (pace.ticks_s, pace.present))
+    paces = [bench.ours.pace("station", EMERGENCY_AT + SECONDS, 1, settings) for _ in range(5)]
+    # Every run does the same work, so a tick's median over them leaves out the machine's own hiccups.
+    ticks_s = [statistics.median(tick) for tick in zip(*(pace.ticks_s for pace in paces), strict=True)]
+    ticks, present = (values[EMERGENCY_AT * TICKS_A_SECOND :] for values in (ticks_s, paces[0].present))
     slow, median = statistics.quantiles(ticks, n=100)[-1], statistics.median(ticks)
     work = f"station, {statistics.mean(present):,.0f} in an emergency: slowest tick in 100 over the median"
     yield row(work, f"{slow * 1e3:.2f} and {median * 1e3:.2f} ms", slow / median, "x", most=2)
@@ -161,7 +163,7 @@ PARTS: list[Callable[[Bench], Iterator[str]]] = [halls, shinjuku, station, threa
 def main() -> None:
     names, conformance = [part.__name__ for part in PARTS], os.environ.get("PASSERBY_CONFORMANCE")
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--binaries", type=Path, required=True, help="the folder of a release build")
+    parser.add_argument("--binaries", type=Path, required=True, help="a folder with passerby, examples/pace and examples/synthetic")
     parser.add_argument("--quick", action="store_true", help="fewer repeats, and shorter runs of the slowest cases")
     parser.add_argument("--only", nargs="+", choices=names, default=names)
     parser.add_argument("--keep", type=Path, help="a folder in which to leave the scenes")
