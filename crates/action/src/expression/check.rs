@@ -149,9 +149,17 @@ impl Checker<'_> {
         }
 
         let (mut types, mut registers) = (Vec::new(), [0; MOST_ARGUMENTS]);
+        let has_shortcut = matches!(name, "and" | "or") && arguments.len() == 2;
         for (index, argument) in arguments.iter().enumerate() {
             types.push(self.emit(argument, operations)?);
             registers[index.min(MOST_ARGUMENTS - 1)] = operations.len() as u16 - 1;
+            if has_shortcut && index == 0 {
+                operations.push(Operation::Constant(Value::Unknown));
+            }
+        }
+        if has_shortcut {
+            let whole = operations.len() as u16;
+            operations[usize::from(registers[0]) + 1] = Operation::Shortcut { settled_by: name == "or", whole };
         }
         let (function, result) = match (name, &types[..]) {
             ("known", [_]) => (Function::Known, Bool.into()),

@@ -33,7 +33,16 @@ pub(super) enum Function {
 pub(super) enum Operation {
     Constant(Value),
     Variable(usize),
-    Apply { function: Function, registers: [u16; MOST_ARGUMENTS], count: u8 },
+    Apply {
+        function: Function,
+        registers: [u16; MOST_ARGUMENTS],
+        count: u8,
+    },
+    /// Follows the left side of `and` or `or`. If that is `settled_by`, so is operation `whole`, and those between are skipped.
+    Shortcut {
+        settled_by: bool,
+        whole: u16,
+    },
 }
 
 /// Where an expression gets its values. A lane is one of the people that it is being computed for.
@@ -44,7 +53,10 @@ pub trait Inputs {
 
 /// Working memory, kept by the caller so that evaluating allocates nothing.
 #[derive(Clone, Debug, Default)]
-pub struct Registers(Vec<Value>);
+pub struct Registers {
+    values: Vec<Value>,
+    column: Vec<Value>,
+}
 
 /// A checked expression. It cannot fail: what cannot be computed is [`Value::Unknown`].
 #[derive(Clone, Debug)]
@@ -88,27 +100,47 @@ impl Expression {
 
     /// The value in each of `lanes` lanes.
     pub fn column<'r>(&self, lanes: usize, inputs: &impl Inputs, registers: &'r mut Registers) -> &'r [Value] {
-        let values = &mut registers.0;
-        values.clear();
-        for &operation in &self.operations {
-            for lane in 0..lanes {
-                values.push(match operation {
-                    Operation::Constant(value) => value,
-                    Operation::Variable(variable) => inputs.variable(lane, variable),
-                    Operation::Apply { function, registers, count } => {
-                        let mut arguments = [Value::Unknown; MOST_ARGUMENTS];
-                        for index in 0..usize::from(count) {
-                            arguments[index] = values[usize::from(registers[index]) * lanes + lane];
-                        }
-                        match function {
-                            Function::Cue(cue) => inputs.cue(lane, cue, &arguments[..usize::from(count)]),
-                            function => apply(function, arguments),
-                        }
-                    }
-                });
-            }
+        let Registers { values, column } = registers;
+        column.clear();
+        column.extend((0..lanes).map(|lane| *self.run(lane, inputs, values)));
+        column
+    }
+
+    /// Values are read and written in place: copying one that has just been made stalls the processor.
+    fn run<'v>(&self, lane: usize, inputs: &impl Inputs, values: &'v mut Vec<Value>) -> &'v Value {
+        if values.len() < self.operations.len() {
+            values.resize(self.operations.len(), Value::Unknown);
         }
-        &values[values.len() - lanes..]
+        let (values, mut at) = (&mut values[..self.operations.len()], 0);
+        while let Some(operation) = self.operations.get(at) {
+            match *operation {
+                Operation::Constant(ref value) => values[at] = *value,
+                Operation::Variable(variable) => values[at] = inputs.variable(lane, variable),
+                Operation::Shortcut { settled_by, whole } => {
+                    if matches!(values[at - 1], Value::Bool(left) if left == settled_by) {
+                        at = usize::from(whole);
+                        values[at] = Value::Bool(settled_by);
+                    }
+                }
+                Operation::Apply { function: Function::Cue(cue), ref registers, count } => {
+                    let given = |index: usize| values[usize::from(registers[index])];
+                    values[at] = match count {
+                        0 => inputs.cue(lane, cue, &[]),
+                        1 => inputs.cue(lane, cue, std::slice::from_ref(&values[at - 1])),
+                        _ => inputs.cue(lane, cue, &[given(0), given(1), given(2), given(3)][..usize::from(count)]),
+                    };
+                }
+                Operation::Apply { function, ref registers, count } => {
+                    let (known, rest) = values.split_at_mut(at);
+                    let given = |index: u8| {
+                        if index < count { &known[usize::from(registers[usize::from(index)])] } else { &Value::Unknown }
+                    };
+                    apply(function, [given(0), given(1), given(2)], &mut rest[0]);
+                }
+            }
+            at += 1;
+        }
+        &values[at - 1]
     }
 
     /// The value in lane 0.
@@ -117,37 +149,38 @@ impl Expression {
         match self.operations[..] {
             [Operation::Constant(value)] => value,
             [Operation::Variable(variable)] => inputs.variable(0, variable),
-            _ => self.column(1, inputs, registers)[0],
+            _ => *self.run(0, inputs, &mut registers.values),
         }
     }
 }
 
 /// Unknown spreads, except where the answer is the same either way.
-fn apply(function: Function, [a, b, c, _]: [Value; MOST_ARGUMENTS]) -> Value {
+#[inline(always)]
+fn apply(function: Function, [a, b, c]: [&Value; 3], into: &mut Value) {
     use Value::{Bool, Number, Unknown};
     match (function, a, b) {
-        (Function::Known, ..) => Bool(a != Unknown),
-        (Function::Otherwise, Unknown, _) | (Function::If, Bool(true), _) => b,
-        (Function::Otherwise, ..) => a,
-        (Function::If, Bool(false), _) => c,
-        (Function::And, Bool(false), _) | (Function::And, _, Bool(false)) => Bool(false),
-        (Function::Or, Bool(true), _) | (Function::Or, _, Bool(true)) => Bool(true),
-        (Function::And | Function::Or, Bool(_), Bool(_)) => a,
-        (Function::Not, Bool(a), _) => Bool(!a),
-        (Function::Abs, Number(a), _) => Number(a.abs()),
-        (_, Unknown, _) | (_, _, Unknown) => Unknown,
-        (Function::Equal, ..) => Bool(a == b),
-        (Function::Unequal, ..) => Bool(a != b),
-        (Function::Add, Number(a), Number(b)) => (a + b).into(),
-        (Function::Subtract, Number(a), Number(b)) => (a - b).into(),
-        (Function::Multiply, Number(a), Number(b)) => (a * b).into(),
-        (Function::Divide, Number(a), Number(b)) if b != 0.0 => (a / b).into(),
-        (Function::Min, Number(a), Number(b)) => Number(a.min(b)),
-        (Function::Max, Number(a), Number(b)) => Number(a.max(b)),
-        (Function::Less, Number(a), Number(b)) => Bool(a < b),
-        (Function::AtMost, Number(a), Number(b)) => Bool(a <= b),
-        (Function::Greater, Number(a), Number(b)) => Bool(a > b),
-        (Function::AtLeast, Number(a), Number(b)) => Bool(a >= b),
-        _ => Unknown,
+        (Function::Known, ..) => *into = Bool(!matches!(a, Unknown)),
+        (Function::Otherwise, Unknown, _) | (Function::If, Bool(true), _) => *into = *b,
+        (Function::Otherwise, ..) => *into = *a,
+        (Function::If, Bool(false), _) => *into = *c,
+        (Function::And, Bool(false), _) | (Function::And, _, Bool(false)) => *into = Bool(false),
+        (Function::Or, Bool(true), _) | (Function::Or, _, Bool(true)) => *into = Bool(true),
+        (Function::And | Function::Or, &Bool(a), Bool(_)) => *into = Bool(a),
+        (Function::Not, Bool(a), _) => *into = Bool(!a),
+        (Function::Abs, Number(a), _) => *into = Number(a.abs()),
+        (_, Unknown, _) | (_, _, Unknown) => *into = Unknown,
+        (Function::Equal, ..) => *into = Bool(a == b),
+        (Function::Unequal, ..) => *into = Bool(a != b),
+        (Function::Add, Number(a), Number(b)) => *into = (a + b).into(),
+        (Function::Subtract, Number(a), Number(b)) => *into = (a - b).into(),
+        (Function::Multiply, Number(a), Number(b)) => *into = (a * b).into(),
+        (Function::Divide, Number(a), &Number(b)) if b != 0.0 => *into = (a / b).into(),
+        (Function::Min, Number(a), &Number(b)) => *into = Number(a.min(b)),
+        (Function::Max, Number(a), &Number(b)) => *into = Number(a.max(b)),
+        (Function::Less, Number(a), Number(b)) => *into = Bool(a < b),
+        (Function::AtMost, Number(a), Number(b)) => *into = Bool(a <= b),
+        (Function::Greater, Number(a), Number(b)) => *into = Bool(a > b),
+        (Function::AtLeast, Number(a), Number(b)) => *into = Bool(a >= b),
+        _ => *into = Unknown,
     }
 }
