@@ -17,8 +17,9 @@ use crate::{Change, View, World};
 
 /// Ticks between tests of whether an event that is due can start.
 const RETRY: u32 = 5;
-/// Events that start each other stop here.
+/// Events that start each other stop here: in a run, and at one time beyond the scene's own. A tick slows with each that is live.
 const MOST_EVENTS: usize = 1_000_000;
+const MOST_LIVE: usize = 2000;
 
 /// One of the scene's events that has yet to start, or may start again.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -171,7 +172,8 @@ impl World {
                 && (site.person.is_some() && other.person == site.person
                     || site.object.is_some() && other.object == site.object)
         };
-        if !self.state.live.iter().any(|&other| is_same(&self.state.events[other as usize])) {
+        let has_room = self.state.live.len() < MOST_LIVE + self.scene.events.len();
+        if has_room && !self.state.live.iter().any(|&other| is_same(&self.state.events[other as usize])) {
             self.start_event(kind, site, None, parent);
         }
     }
