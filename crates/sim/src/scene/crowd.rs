@@ -90,6 +90,8 @@ pub(crate) struct Cast {
     pub ties: Vec<Tie>,
     /// Those that follow from tags.
     pub kin: Vec<Tie>,
+    /// The members that the files give, in order of key.
+    by_key: Vec<u32>,
 }
 
 impl Crowd {
@@ -149,11 +151,14 @@ impl Cast {
             cast.crowds.push(crowd);
         }
 
-        let mut order: Vec<&Member> = cast.members.iter().collect();
-        order.sort_unstable_by(|a, b| (a.key, &a.name, a.crowd).cmp(&(b.key, &b.name, b.crowd)));
-        if let Some(twins) =
-            order.windows(2).find(|pair| pair[0].name == pair[1].name).filter(|_| loader.problems.is_empty())
-        {
+        let members = &cast.members;
+        let mut order: Vec<(u64, u32)> = members.iter().map(|member| member.key).zip(0..).collect();
+        let name = |person: u32| &members[person as usize].name;
+        order.sort_unstable_by(|a, b| a.0.cmp(&b.0).then_with(|| (name(a.1), a.1).cmp(&(name(b.1), b.1))));
+        let twins = order.windows(2).find(|pair| pair[0].0 == pair[1].0 && name(pair[0].1) == name(pair[1].1));
+        cast.by_key = order.iter().map(|&(_, person)| person).collect();
+        if let Some(twins) = twins.filter(|_| loader.problems.is_empty()) {
+            let twins = [twins[0].1, twins[1].1].map(|person| &members[person as usize]);
             let cause =
                 format!("`{}` is in this crowd and also in `{}`", twins[0].name, cast.crowds[twins[0].crowd].name);
             loader.problems.push(source.problem(file.crowd[twins[1].crowd].name.span(), cause));
@@ -166,7 +171,9 @@ impl Cast {
 
     pub fn find(&self, name: &str) -> Result<u32, Problem> {
         let key = hash(name);
-        let exact = self.members.iter().position(|member| member.key == key && member.name == name);
+        let first = self.by_key.partition_point(|&person| self.members[person as usize].key < key);
+        let exact =
+            self.by_key.get(first).map(|&person| person as usize).filter(|&person| self.members[person].name == name);
         exact
             .map_or_else(|| find(name, "person", self.members.iter().map(|member| member.name.as_str())), Ok)
             .map(|person| person as u32)

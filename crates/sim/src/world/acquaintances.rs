@@ -33,13 +33,14 @@ impl Acquaintances {
             return Self::default();
         }
         let mut spans = vec![[0; 2]; scene.members().len()];
-        each_tie(scene, seed, &rings, |from, _| spans[from as usize][1] += 1);
+        let drawn = draw_ties(scene, seed, &rings);
+        each_tie(scene, &drawn, |from, _| spans[from as usize][1] += 1);
         let mut total = 0;
         for span in &mut spans {
             (*span, total) = ([total; 2], total + span[1]);
         }
         let mut known = vec![Known::default(); total];
-        each_tie(scene, seed, &rings, |from, other| {
+        each_tie(scene, &drawn, |from, other| {
             let end = &mut spans[from as usize][1];
             known[*end] = other;
             *end += 1;
@@ -94,7 +95,7 @@ fn rings(scene: &Scene, seed: u64) -> Vec<Vec<u32>> {
 }
 
 /// Calls `visit` for each direction of each tie. Of two for the same people, the first counts.
-fn each_tie(scene: &Scene, seed: u64, rings: &[Vec<u32>], mut visit: impl FnMut(u32, Known)) {
+fn each_tie(scene: &Scene, drawn: &[[Known; 2]], mut visit: impl FnMut(u32, Known)) {
     let cast = &scene.cast;
     for ties in [&cast.ties, &cast.kin] {
         ties.iter().for_each(|tie| visit(tie.from, Known { person: tie.to, liking: tie.liking }));
@@ -108,6 +109,15 @@ fn each_tie(scene: &Scene, seed: u64, rings: &[Vec<u32>], mut visit: impl FnMut(
                 .for_each(|&person| visit(from, Known { person, liking: IN_A_GROUP }));
         }
     }
+    for &[one, other] in drawn {
+        visit(one.person, other);
+        visit(other.person, one);
+    }
+}
+
+/// The two people of each, with how much the other likes them.
+fn draw_ties(scene: &Scene, seed: u64, rings: &[Vec<u32>]) -> Vec<[Known; 2]> {
+    let (cast, mut drawn) = (&scene.cast, Vec::new());
     for ring in rings {
         let crowd = &cast.crowds[cast.members[ring[0] as usize].crowd];
         let all = (ring.len() / 2) as f64;
@@ -123,9 +133,12 @@ fn each_tie(scene: &Scene, seed: u64, rings: &[Vec<u32>], mut visit: impl FnMut(
                 let step = if random.uniform() < far { 1 + random.below(ring.len() - 1) } else { step };
                 let (to, liking) = (ring[(position + step) % ring.len()], crowd.liking.draw(&mut random) as f32);
                 let uneven = (UNEVENNESS * (2.0 * random.uniform() as f32 - 1.0)) * f32::from(!crowd.liking.is_fixed());
-                visit(from, Known { person: to, liking: (liking + uneven).clamp(0.0, 1.0) });
-                visit(to, Known { person: from, liking: (liking - uneven).clamp(0.0, 1.0) });
+                drawn.push([
+                    Known { person: from, liking: (liking - uneven).clamp(0.0, 1.0) },
+                    Known { person: to, liking: (liking + uneven).clamp(0.0, 1.0) },
+                ]);
             }
         }
     }
+    drawn
 }

@@ -1,6 +1,8 @@
 //! Drawing people's traits, and finding them room when their time comes.
 
 use std::collections::HashMap;
+use std::hash::{BuildHasherDefault, Hasher};
+use std::iter::successors;
 
 use passerby_action::{NEVER, Tick, ticks};
 use passerby_space::route::Footing;
@@ -11,7 +13,7 @@ use super::state::Person;
 use super::{Body, State, Tally, Walker, World};
 use crate::Scene;
 use crate::avoidance::Avoiding;
-use crate::random::{Random, hash};
+use crate::random::{Random, hash, mix};
 use crate::scene::{Crowd, Timetable};
 
 /// Metres a second at each age in years, for middling haste. Reconstructed, to give adults Weidmann's mean of 1.34.
@@ -115,21 +117,51 @@ pub(crate) fn unit(angle: f32) -> Vec2 {
 
 /// Those who have come on to a surface in this tick, by surface and square metre. It is only looked up, never iterated.
 #[derive(Default)]
-pub(super) struct Entered(HashMap<(u16, i32, i32), Vec<Vec2>>);
+pub(super) struct Entered {
+    /// The last in each square, and for each the one before it there.
+    last: HashMap<u64, u32, BuildHasherDefault<Mixer>>,
+    points: Vec<(Vec2, Option<u32>)>,
+}
+
+/// The standard hasher is slow enough to show in the time that a large crowd takes to load.
+#[derive(Default)]
+struct Mixer(u64);
+
+impl Hasher for Mixer {
+    fn write(&mut self, bytes: &[u8]) {
+        bytes.iter().for_each(|&byte| self.write_u64(byte.into()));
+    }
+
+    fn write_u64(&mut self, bits: u64) {
+        self.0 = mix(self.0 ^ bits);
+    }
+
+    fn finish(&self) -> u64 {
+        self.0
+    }
+}
+
+fn square(surface: u16, x: i32, y: i32) -> u64 {
+    u64::from(surface) << 48 | (x as u64 & 0xff_ffff) << 24 | y as u64 & 0xff_ffff
+}
 
 impl Entered {
     pub fn clear(&mut self) {
-        self.0.clear();
+        self.last.clear();
+        self.points.clear();
     }
 
     pub fn add(&mut self, Spot { surface, at }: Spot) {
-        self.0.entry((surface, at.x.floor() as i32, at.y.floor() as i32)).or_default().push(at);
+        let before =
+            self.last.insert(square(surface, at.x.floor() as i32, at.y.floor() as i32), self.points.len() as u32);
+        self.points.push((at, before));
     }
 
     fn any_within(&self, Spot { surface, at }: Spot, radius: f32) -> bool {
         let span = |centre: f32| (centre - radius).floor() as i32..=(centre + radius).floor() as i32;
-        let cells = span(at.x).flat_map(|x| span(at.y).map(move |y| (surface, x, y)));
-        cells.filter_map(|cell| self.0.get(&cell)).flatten().any(|other| other.distance(at) < radius)
+        let squares = span(at.x).flat_map(|x| span(at.y).map(move |y| square(surface, x, y)));
+        let in_square = |square| successors(self.last.get(&square).copied(), |&point| self.points[point as usize].1);
+        squares.flat_map(in_square).any(|point| self.points[point as usize].0.distance(at) < radius)
     }
 }
 
