@@ -14,6 +14,9 @@ pub(crate) const STRIP: u32 = 1 << 16;
 /// Added to a key to move right by at least the view range.
 pub(crate) const REACH: u32 = (VIEW_RANGE * CELLS_PER_METRE) as u32 + 1;
 
+/// The people in a stretch of a strip if they were spread evenly, to within a factor of two.
+const IN_A_STRETCH: usize = 2;
+
 /// Where a surface's cells lie among the keys. Empty strips and columns surround them, so that looking past an edge
 /// never reaches another strip or surface.
 #[derive(Clone, Copy, Debug)]
@@ -32,8 +35,11 @@ pub struct Grid {
     /// Sorted, and followed by a vector of `u32::MAX`.
     pub(crate) keys: Vec<u32>,
     pairs: [Vec<(u32, u32)>; 2],
-    /// Once sorted, the row at which each strip ends.
     counts: Vec<u32>,
+    /// Each strip is cut into `stretches` of `1 << shift` columns, and `starts` has the first row of each.
+    starts: Vec<u32>,
+    stretches: u32,
+    shift: u32,
 }
 
 impl Grid {
@@ -50,19 +56,20 @@ impl Grid {
         (next_strip < STRIP - 1).then(|| Self { layouts, keys: vec![u32::MAX; LANES], ..Self::default() })
     }
 
+    /// What [`sort`](Self::sort) orders a spot by. It is never `u32::MAX`.
     #[inline(always)]
-    fn key(&self, Spot { surface, at }: Spot) -> u32 {
+    pub fn key(&self, Spot { surface, at }: Spot) -> u32 {
         let layout = &self.layouts[usize::from(surface)];
         let strip = whole_up_to((at.y - layout.low.y) / VIEW_RANGE, layout.last_strip - layout.first_strip);
         let column = whole_up_to((at.x - layout.low.x) * CELLS_PER_METRE, layout.last_column - REACH);
         (layout.first_strip + strip) * STRIP + REACH + column
     }
 
-    /// Sorts, and returns for each new row its key and the number that came with its spot. Ties keep their order.
-    pub fn sort(&mut self, spots: impl Iterator<Item = (Spot, u32)>) -> &[(u32, u32)] {
+    /// Sorts, and returns for each new row its key and the number that came with it. Ties keep their order.
+    pub fn sort(&mut self, keys: impl Iterator<Item = (u32, u32)>) -> &[(u32, u32)] {
         let [mut pairs, mut spare] = std::mem::take(&mut self.pairs);
         pairs.clear();
-        pairs.extend(spots.map(|(spot, number)| (self.key(spot), number)));
+        pairs.extend(keys);
         spare.resize(pairs.len(), (0, 0));
         let columns = self.layouts.iter().map(|layout| layout.last_column + 1).max().unwrap_or(0);
         let strips = self.layouts.last().map_or(0, |layout| layout.last_strip + 1);
@@ -71,7 +78,43 @@ impl Grid {
         self.keys.clear();
         self.keys.extend(pairs.iter().map(|&(key, _)| key).chain([u32::MAX; LANES]));
         self.pairs = [pairs, spare];
+        self.find_starts(columns, strips);
         &self.pairs[0]
+    }
+
+    fn find_starts(&mut self, columns: u32, strips: u32) {
+        let wanted = (self.pairs[0].len() / IN_A_STRETCH / strips.max(1) as usize).max(1);
+        self.shift = (columns as usize).div_ceil(wanted).next_power_of_two().ilog2();
+        self.stretches = (columns >> self.shift) + 1;
+        let mut starts = std::mem::take(&mut self.starts);
+        starts.clear();
+        starts.resize((strips * self.stretches) as usize + 1, 0);
+        for (&(key, _), end) in self.pairs[0].iter().zip(1..) {
+            starts[self.stretch(key) + 1] = end;
+        }
+        let mut end = 0;
+        for start in &mut starts {
+            end = end.max(*start);
+            *start = end;
+        }
+        self.starts = starts;
+    }
+
+    #[inline(always)]
+    fn stretch(&self, key: u32) -> usize {
+        (key / STRIP * self.stretches + ((key % STRIP) >> self.shift)) as usize
+    }
+
+    /// How many rows have a lower key.
+    #[inline(always)]
+    fn rows_before(&self, key: u32) -> usize {
+        let Some(&[start, end]) = self.starts.get(self.stretch(key)..self.stretch(key) + 2) else { return 0 };
+        let (start, end) = (start as usize, end as usize);
+        if end - start <= LANES {
+            start + self.keys[start..start + LANES].iter().map(|&other| u32::from(other < key)).sum::<u32>() as usize
+        } else {
+            start + self.keys[start..end].partition_point(|&other| other < key)
+        }
     }
 
     /// The rows of everyone on a surface.
@@ -84,12 +127,10 @@ impl Grid {
     /// Runs of rows that hold everyone within `radius` of `centre`, and some who are farther.
     #[inline]
     pub fn rows_near(&self, centre: Spot, radius: f32) -> impl Iterator<Item = Range<usize>> {
-        let [low, high] = [centre.at - radius, centre.at + radius].map(|at| self.key(Spot { at, ..centre }));
-        (low / STRIP..=high / STRIP).map(move |strip| {
-            let [first, last] = [low, high].map(|key| strip * STRIP + key % STRIP);
-            let Some(&[start, end]) = self.counts.get(strip as usize - 1..=strip as usize) else { return 0..0 };
-            let (start, keys) = (start as usize, &self.keys[start as usize..end as usize]);
-            start + keys.partition_point(|&key| key < first)..start + keys.partition_point(|&key| key <= last)
+        let (low, high) =
+            (self.key(Spot { at: centre.at - radius, ..centre }), self.key(Spot { at: centre.at + radius, ..centre }));
+        (low / STRIP..high / STRIP + 1).map(move |strip| {
+            self.rows_before(strip * STRIP + low % STRIP)..self.rows_before(strip * STRIP + high % STRIP + 1)
         })
     }
 }

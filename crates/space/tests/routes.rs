@@ -1,7 +1,8 @@
 use std::sync::Arc;
 
+use fearless_simd::{Level, dispatch};
 use passerby_source::Source;
-use passerby_space::route::{Directions, Region, Site};
+use passerby_space::route::{Directions, Region, Site, Survey, Ways};
 use passerby_space::{Shape, Surface, Vec2};
 
 /// A room of 20 x 10 m at survey coordinates, nearly cut in two by a wall 5 cm thick.
@@ -126,4 +127,28 @@ fn on_real_plans_the_field_leads_to_the_goal_from_everywhere() {
             }
         }
     }
+}
+
+#[test]
+fn ways_are_the_same_surveyed_in_pieces_and_read_for_a_squad() {
+    let surface = surface(DIVIDED);
+    let goal = region(&surface, "POLYGON ((500019 4000000, 500020 4000000, 500020 4000002, 500019 4000000))");
+    let Field(site, goal, at_once) = field(&surface, goal);
+    let mut survey = Survey::new(&site, 0, &goal, &[], true);
+    let pieces = (1..).find(|_| survey.advance(&site, &[], &mut 7)).unwrap();
+    assert!(pieces > 10);
+    let in_pieces = survey.finish(&site, &[]);
+
+    let (mut ways, mut answered) = (Ways::default(), 0);
+    let points =
+        (0..800).map(|step| [500_000.3 + f64::from(step % 40) * 0.49, 4_000_000.3 + f64::from(step / 40) * 0.49]);
+    for from in points.filter_map(|point| surface.mesh.under(surface.to_local(point))) {
+        let expected = at_once.way(&site, 0, from);
+        ways.ask(3, &in_pieces, 0, &surface.mesh, from);
+        dispatch!(Level::new(), simd => ways.blend(simd));
+        answered += usize::from(ways.get(3).is_some());
+        let way = ways.get(3).unwrap_or_else(|| in_pieces.way(&site, 0, from));
+        assert_eq!((way.direction, way.remaining), (expected.direction, expected.remaining));
+    }
+    assert!(answered > 600);
 }

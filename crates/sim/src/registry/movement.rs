@@ -84,7 +84,8 @@ impl Go {
         (lingering_since + DIRECTED_PATIENCE).max(run.started + FRESH_TRY).min(run.started.saturating_add(longest))
     }
 
-    fn course(view: &View, run: &PrimitiveRun) -> Result<Course, &'static str> {
+    /// Only a body that is to take it need know whether it is straight.
+    fn course(view: &View, run: &PrimitiveRun, is_to_take: bool) -> Result<Course, &'static str> {
         let (ground, walker) = (&view.scene.ground, view.walker.ok_or("there is nobody to go")?);
         let speed = (run.arguments[1].number().filter(|&speed| speed > 0.0).ok_or("the speed is not above 0")? as f32
             * run.manner.tempo())
@@ -99,7 +100,11 @@ impl Go {
         }
         let spot = view.locate(run.memory[0]).ok_or("they do not know where it is")?;
         let within = run.arguments[2].number().unwrap_or(0.0) as f32;
-        view.index.course_to(view.scene, walker, spot, within, speed).ok_or("there is no way there")
+        let course = match is_to_take {
+            true => view.index.course_to(view.scene, walker, spot, within, speed),
+            false => view.index.routed_course_to(view.scene, walker, spot, within, speed).map(|(course, _)| course),
+        };
+        course.ok_or("there is no way there")
     }
 }
 
@@ -118,7 +123,7 @@ impl Primitive for Go {
         if std::mem::replace(&mut run.memory[1], is_goal.into()).is_true() && !is_goal && !view.directed {
             return Progress::Failed("another goal had become the better one");
         }
-        let (course, walker) = match (Self::course(view, run), view.walker) {
+        let (course, walker) = match (Self::course(view, run, false), view.walker) {
             (Ok(course), Some(walker)) => (course, walker),
             (course, _) => return Progress::Failed(course.err().unwrap_or_default()),
         };
@@ -148,6 +153,6 @@ impl Primitive for Go {
     }
 
     fn show(&self, view: &View, run: &PrimitiveRun, body: &mut Body) {
-        body.course = Self::course(view, run).unwrap_or(body.course);
+        body.course = Self::course(view, run, true).unwrap_or(body.course);
     }
 }

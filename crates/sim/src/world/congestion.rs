@@ -3,8 +3,6 @@
 //! A metre of queue counts for as many metres as could be walked in the time that it takes. Summed across a crowd before
 //! a door, that is the wait at the door.
 
-use std::collections::BTreeSet;
-
 use passerby_action::Tick;
 use passerby_space::route::Hindrances;
 use passerby_space::{Spot, Vec2};
@@ -31,6 +29,9 @@ const FORGOTTEN: f32 = 0.1;
 /// marches this many triangles for each person.
 const RENEWAL: (Tick, Tick) = (20, 300);
 const TRIANGLES_A_STEP: f64 = 0.5;
+/// Making them is spread over this share of that wait, so that no tick is slow; but a tick may march this many triangles.
+const SPREAD: f64 = 0.25;
+const TRIANGLES_A_TICK: usize = 4000;
 
 /// Those held up within these metres of a lift wait for it, and the wait counts for at most the second.
 const LIFT_QUEUE: (f32, f32) = (7.0, 1000.0);
@@ -51,11 +52,21 @@ pub(super) struct HeldUp {
 pub(crate) struct Congestion {
     /// A fading mean, in order of cell.
     sensed: Vec<HeldUp>,
-    /// The delays that the present routes were made with, in order of cell.
-    delays: Vec<(Cell, f32)>,
-    /// Likewise the waits for lifts, by link.
-    lift_waits: Vec<(u32, f32)>,
+    /// What the present routes were made with.
+    #[serde(flatten)]
+    pub(super) heeded: Delays,
+    /// What the next ones are being made with, and when they take over.
+    #[serde(default)]
+    pub(super) coming: Option<(Delays, Tick)>,
     renew_at: Tick,
+}
+
+#[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(super) struct Delays {
+    /// In order of cell.
+    delays: Vec<(Cell, f32)>,
+    /// By link.
+    lift_waits: Vec<(u32, f32)>,
 }
 
 impl HeldUp {
@@ -75,10 +86,6 @@ impl HeldUp {
 }
 
 impl Congestion {
-    pub fn delays_anyone(&self) -> bool {
-        !self.delays.is_empty() || !self.lift_waits.is_empty()
-    }
-
     /// A lift's queue hardly moves, so its speed tells little. Its wait is a round trip for each cabinful but the first.
     fn weigh_lift_queues(&self, ground: &Ground) -> Vec<(u32, f32)> {
         let wait = |(passage, number): (&Passage, u32)| {
@@ -110,13 +117,21 @@ impl Congestion {
         });
         self.sensed.retain(|sums| sums.people >= FORGOTTEN);
     }
+}
+
+impl Delays {
+    pub fn are_any(&self) -> bool {
+        !self.delays.is_empty() || !self.lift_waits.is_empty()
+    }
 
     /// Adds the delays to each surface's hindrances, blended between the middles of cells.
     pub fn hinder(&self, ground: &Ground, hindrances: &mut Vec<Hindrances>) {
         let corners =
             |(surface, x, y): Cell| [(0, 0), (1, 0), (0, 1), (1, 1)].map(|(right, up)| (surface, x + right, y + up));
-        let squares: BTreeSet<Cell> =
+        let mut squares: Vec<Cell> =
             self.delays.iter().flat_map(|&((surface, x, y), _)| corners((surface, x - 1, y - 1))).collect();
+        squares.sort_unstable();
+        squares.dedup();
         let delay = |cell: Cell| {
             self.delays.binary_search_by_key(&cell, |delay| delay.0).map_or(0.0, |found| self.delays[found].1)
         };
@@ -135,11 +150,11 @@ impl Congestion {
 }
 
 impl World {
-    /// Renews the delays if it is time, and says whether they have changed.
-    pub(super) fn weigh_congestion(&mut self) -> bool {
-        let congestion = &self.state.congestion;
-        if self.state.tick < congestion.renew_at {
-            return false;
+    /// If it is time and the delays have changed, sets a tick from which routes go by the new ones.
+    pub(super) fn weigh_congestion(&mut self) {
+        let (congestion, now) = (&self.state.congestion, self.state.tick);
+        if now < congestion.renew_at {
+            return;
         }
         let delays: Vec<_> = congestion
             .sensed
@@ -147,12 +162,14 @@ impl World {
             .map(|sums| (sums.cell, sums.delay()))
             .filter(|delay| delay.1 >= LEAST_DELAY)
             .collect();
-        let lift_waits = congestion.weigh_lift_queues(&self.scene.ground);
-        let changed = delays != congestion.delays || lift_waits != congestion.lift_waits;
+        let delays = Delays { delays, lift_waits: congestion.weigh_lift_queues(&self.scene.ground) };
+        let changed = delays != congestion.heeded;
         let work = if changed { self.scene.ground.triangles * self.places_in_demand().len() } else { 0 };
         let wait = work as f64 / (TRIANGLES_A_STEP * self.state.walkers.len().max(1) as f64);
-        (self.state.congestion.delays, self.state.congestion.lift_waits) = (delays, lift_waits);
-        self.state.congestion.renew_at = self.state.tick + (wait as Tick).clamp(RENEWAL.0, RENEWAL.1);
-        changed
+        let wait = (wait as Tick).clamp(RENEWAL.0, RENEWAL.1);
+        let spread =
+            if delays.are_any() { (work / TRIANGLES_A_TICK).min((f64::from(wait) * SPREAD) as usize) } else { 0 };
+        self.state.congestion.coming = changed.then_some((delays, now + spread as Tick));
+        self.state.congestion.renew_at = now + wait;
     }
 }

@@ -7,7 +7,9 @@ use fearless_simd::Level;
 use passerby_action::expression::Registers;
 use passerby_action::{Agenda, MachineId, NEVER, Outcome, Symbol, Tick, Value};
 use passerby_belief::{Batch, Kind, LANES};
+use passerby_space::prefetch;
 
+use super::fetching::prefetch_thinkers;
 use super::state::remember;
 use super::{Body, Course, Handling, Index, Intent, Poll, Request, Signal, Site, State, Tally, World};
 
@@ -18,6 +20,10 @@ use crate::{DecisionEntry, Doer, Journal, NoteEntry, NoteKind, Scene, View};
 const WAVES: u32 = 6;
 /// Minds whose consults are batched together. It is fixed, so that the order of effects is too.
 pub(super) const GROUP: usize = 256;
+/// Minds that are fetched together. Many more would push each other out of the cache.
+const FETCHED: usize = 32;
+/// Ticks over which the second thoughts of those who enter together are spread. Else they would poll in the same ticks.
+const STAGGER: Tick = 3;
 
 /// A change to the world that a mind asks for.
 #[derive(Clone, Copy, Debug)]
@@ -100,6 +106,21 @@ impl Thinker {
             unfinished: true,
         }
     }
+
+    /// Works out what the body does, from the primitives that are running.
+    fn show(&mut self, scene: &Scene, state: &State, index: &Index) {
+        let (Self { person, agenda, body, activity, .. }, library, repertoire) =
+            (self, &scene.library, &index.script.repertoire);
+        let view = View::new(scene, state, index, *person, 0);
+        agenda.primitives(|run| {
+            body.manner = run.manner.over(body.manner.nominal());
+            library.registry.primitive(run.primitive).show(&view, run, body);
+        });
+        *activity = agenda.activity(repertoire);
+        if let Some(rest) = view.memory().rest.filter(|_| !body.course.is_going() && body.posture == library.standing) {
+            (body.posture, body.course) = (rest, Course::Fixed);
+        }
+    }
 }
 
 /// What one thread needs.
@@ -141,7 +162,13 @@ impl World {
         let (scene, now) = (Arc::clone(&self.scene), self.state.tick);
         self.index.awake.sort_unstable();
         self.index.awake.dedup();
-        for row in self.index.awake.drain(..) {
+        for (position, &row) in self.index.awake.iter().enumerate() {
+            if let Some(&later) = self.index.awake.get(position + FETCHED / 2) {
+                prefetch(&self.state.agendas[self.state.walkers[later as usize].person as usize]);
+            }
+            if let Some(&later) = self.index.awake.get(position + FETCHED) {
+                prefetch(&self.state.walkers[later as usize].person);
+            }
             let person = self.state.walkers[row as usize].person;
             self.deciding.thinkers.push(Thinker::new(
                 person,
@@ -150,11 +177,15 @@ impl World {
                 &scene,
             ));
         }
+        self.index.awake.clear();
         self.think(|world, thinker| {
             world.state.agendas[thinker.person as usize] = thinker.agenda;
             let walker = &mut world.state.walkers[thinker.owner];
             walker.obey(thinker.body, now);
             walker.wake = thinker.wake;
+            if thinker.wake == now + STAGGER && world.state.people[thinker.person as usize].entry == now {
+                walker.wake -= (scene.members()[thinker.person as usize].key % u64::from(STAGGER)) as Tick;
+            }
             let before = std::mem::replace(
                 &mut walker.activity,
                 thinker.activity.map_or(scene.library.standing, |(activity, _)| activity),
@@ -250,11 +281,17 @@ impl Desk {
     }
 
     fn run(&mut self, group: &mut [Thinker], scene: &Scene, state: &State, index: &Index, simd: Level) {
-        let (library, repertoire) = (&scene.library, &index.script.repertoire);
+        let repertoire = &index.script.repertoire;
         self.outbox.values.clear();
-        super::fetching::prefetch_thinkers(group, scene, state, index);
         for wave in 0..=WAVES {
-            for thinker in group.iter_mut().filter(|thinker| thinker.unfinished) {
+            for position in 0..group.len() {
+                if wave == 0 && position.is_multiple_of(FETCHED) {
+                    prefetch_thinkers(&group[position..group.len().min(position + FETCHED)], scene, state, index);
+                }
+                let thinker = &mut group[position];
+                if !thinker.unfinished {
+                    continue;
+                }
                 let asked_before = self.outbox.asked.len();
                 let mut doer =
                     Doer::new(View::new(scene, state, index, thinker.person, 0), &mut self.outbox, wave, wave < WAVES);
@@ -265,24 +302,14 @@ impl Desk {
                     self.outbox.effects.push((thinker.person, Effect::Leave));
                 }
                 thinker.unfinished = self.outbox.asked.len() > asked_before;
+                if !thinker.unfinished {
+                    thinker.show(scene, state, index);
+                }
             }
             if self.outbox.asked.is_empty() {
                 break;
             }
             self.answer(scene, state, index, simd);
-        }
-        for Thinker { person, agenda, body, activity, .. } in group {
-            let view = View::new(scene, state, index, *person, 0);
-            agenda.primitives(|run| {
-                body.manner = run.manner.over(body.manner.nominal());
-                library.registry.primitive(run.primitive).show(&view, run, body);
-            });
-            *activity = agenda.activity(repertoire);
-            if let Some(rest) =
-                view.memory().rest.filter(|_| !body.course.is_going() && body.posture == library.standing)
-            {
-                (body.posture, body.course) = (rest, Course::Fixed);
-            }
         }
     }
 

@@ -17,8 +17,10 @@ pub(super) fn prefetch_thinkers(thinkers: &[Thinker], scene: &Scene, state: &Sta
             if level == 0
                 && let Some(memory) = state.memories.get(*person as usize)
             {
-                prefetch(memory);
-                prefetch(&state.people[*person as usize]);
+                prefetch(&memory.dismissed);
+                prefetch(&memory.rest);
+                prefetch(&memory.heard);
+                prefetch(&state.people[*person as usize].goal);
                 index.prefetch(*person);
             } else if level == 1
                 && let Some(walker) = index.walker(state, *person)

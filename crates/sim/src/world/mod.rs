@@ -29,6 +29,7 @@ mod queueing;
 mod readings;
 mod recognition;
 mod refusals;
+mod renewal;
 mod report;
 mod retake;
 mod revise;
@@ -136,7 +137,7 @@ pub struct World {
     deciding: decide::Buffers,
     perceiving: perceive::Buffers,
     walking: Vec<walk::Buffers>,
-    recognised: Vec<Vec<Signal>>,
+    recognised: Vec<recognition::Finds>,
     orders: Vec<company::Orders>,
 }
 
@@ -169,7 +170,7 @@ impl World {
             deciding: decide::Buffers::new(&scene, workers.parts()),
             perceiving: perceive::Buffers::default(),
             walking: (0..workers.parts()).map(|_| walk::Buffers::new(&scene)).collect(),
-            recognised: vec![Vec::new(); workers.parts()],
+            recognised: vec![Default::default(); workers.parts()],
             orders: vec![Vec::new(); workers.parts()],
             workers,
             scene,

@@ -21,6 +21,13 @@ const GLIMPSE: Tick = 10;
 const FRESH_SIGHTING: Tick = 150;
 /// Signals whose hearers' minds are fetched together.
 const AT_A_TIME: usize = 32;
+/// What a role's random numbers are drawn for, beside its [`purpose`].
+const FOR_WHEN: u64 = 0xff;
+const FOR_URGENCY: u64 = 0xfe;
+
+fn purpose(role: &Role) -> u64 {
+    u64::from(role.machine) << 8
+}
 
 #[derive(Default)]
 pub(super) struct Buffers {
@@ -62,7 +69,16 @@ impl World {
             self.propose(role, None, &mut buffers);
         }
 
+        self.take_in_signals(&mut buffers);
         self.recognise();
+        self.take_in_signals(&mut buffers);
+
+        self.glimpse_memorable(&mut buffers.rows);
+        self.perceiving = buffers;
+    }
+
+    fn take_in_signals(&mut self, buffers: &mut Buffers) {
+        let scene = Arc::clone(&self.scene);
         let mut signals = std::mem::take(&mut self.state.signals);
         for signals in signals.chunks(AT_A_TIME) {
             let hearers = signals.iter().filter_map(|signal| match signal.sense {
@@ -71,17 +87,14 @@ impl World {
             });
             self.prefetch_noticers(hearers);
             for signal in signals {
-                self.spread(signal, &mut buffers);
+                self.spread(signal, buffers);
                 for role in scene.library.roles_noticing(signal.kind) {
-                    self.propose(role, Some(signal), &mut buffers);
+                    self.propose(role, Some(signal), buffers);
                 }
             }
         }
         signals.clear();
         self.state.signals = signals;
-
-        self.glimpse_memorable(&mut buffers.rows);
-        self.perceiving = buffers;
     }
 
     /// Finds those to whom a signal is news. Walls stop sight and sound alike, but only sight needs the right gaze.
@@ -142,6 +155,14 @@ impl World {
         }
     }
 
+    /// Whether a role's `when` holds for someone who notices another, as [`propose`](Self::propose) would find.
+    pub(super) fn suits(&self, role: &Role, person: u32, other: u32, registers: &mut Registers) -> bool {
+        let about = [Value::Unknown, Value::Person(other), Value::Unknown];
+        role.when
+            .value(&Lanes { world: self, people: &[person], about, purpose: purpose(role) | FOR_WHEN }, registers)
+            .is_true()
+    }
+
     /// Puts a role on the agendas of those noticers whom it suits.
     fn propose(&mut self, role: &Role, signal: Option<&Signal>, buffers: &mut Buffers) {
         let Buffers { noticers, candidates, urgencies, registers, .. } = buffers;
@@ -159,12 +180,12 @@ impl World {
             return self.note_refusals(role, topic, noticers, candidates);
         }
 
-        let purpose = u64::from(role.machine) << 8;
+        let purpose = purpose(role);
         let mut suits = role
             .when
             .column(
                 candidates.len(),
-                &Lanes { world: self, people: candidates, about, purpose: purpose | 0xff },
+                &Lanes { world: self, people: candidates, about, purpose: purpose | FOR_WHEN },
                 registers,
             )
             .iter();
@@ -173,7 +194,7 @@ impl World {
         urgencies.clear();
         urgencies.extend(role.urgency.column(
             candidates.len(),
-            &Lanes { world: self, people: candidates, about, purpose: purpose | 0xfe },
+            &Lanes { world: self, people: candidates, about, purpose: purpose | FOR_URGENCY },
             registers,
         ));
 

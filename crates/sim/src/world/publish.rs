@@ -3,6 +3,7 @@
 use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::Relaxed;
 
+use fearless_simd::dispatch;
 use passerby_action::Tick;
 use passerby_space::walking::{Bodies, Neighbour};
 use passerby_space::{Grid, Spot, Vec2, prefetch};
@@ -16,6 +17,8 @@ use crate::Scene;
 use crate::random::mix;
 
 const ABSENT: u32 = u32::MAX;
+/// In place of the surface of someone who is known to have left.
+const GONE: u32 = u32::MAX - 1;
 /// Fewer rows than this are not worth a thread.
 const GRAIN: usize = 1024;
 /// How many rows ahead memory is asked for.
@@ -28,6 +31,11 @@ struct Whereabouts([AtomicU32; 4]);
 impl Whereabouts {
     fn absent() -> Self {
         Self([ABSENT; 4].map(AtomicU32::new))
+    }
+
+    fn clear(&self, has_left: bool) {
+        self.0[0].store(ABSENT, Relaxed);
+        self.0[1].store(if has_left { GONE } else { ABSENT }, Relaxed);
     }
 
     #[inline]
@@ -63,6 +71,7 @@ pub(crate) struct Index {
     /// `None` while no event is live.
     pub census: Option<super::events::Census>,
     pub outsiders: super::host::Nearby,
+    keys: Vec<u32>,
     listed: Vec<Listed>,
 }
 
@@ -80,6 +89,7 @@ impl Index {
             parties: Parties::default(),
             census: None,
             outsiders: Default::default(),
+            keys: Vec::new(),
             listed: Vec::new(),
         }
     }
@@ -100,6 +110,17 @@ impl Index {
     pub fn spot(&self, person: u32) -> Option<Spot> {
         let [row, surface, x, y] = self.whereabouts.get(person as usize)?.0.each_ref().map(|field| field.load(Relaxed));
         (row != ABSENT).then_some(Spot { surface: surface as u16, at: Vec2::new(f32::from_bits(x), f32::from_bits(y)) })
+    }
+
+    /// Without a branch: the square of the distance to someone, or `f32::MAX` unless they are on the same surface; and
+    /// whether they might yet come on to it.
+    #[inline(always)]
+    pub(super) fn range(&self, from: Spot, person: u32) -> (f32, bool) {
+        let [_, surface, x, y] = self.whereabouts[person as usize].0.each_ref().map(|field| field.load(Relaxed));
+        let squared = Vec2::new(f32::from_bits(x), f32::from_bits(y)).distance_squared(from.at);
+        let is_here = surface == u32::from(from.surface);
+        let bits = std::hint::select_unpredictable(is_here, squared.to_bits(), f32::MAX.to_bits());
+        (f32::from_bits(bits), !is_here & (surface != GONE))
     }
 
     /// A hint that someone will soon be looked up.
@@ -138,15 +159,23 @@ impl World {
 
     /// Makes the moved walkers the present ones, less those who leave, and returns a hash of them.
     pub(super) fn sort_moved(&mut self) -> u64 {
-        let Self { state, index, moved, workers, .. } = self;
-        let Index { grid, bodies, whereabouts, awake, lookers, parties, listed, .. } = index;
-        let staying = moved.iter().zip(0..).filter(|(walker, _)| {
-            if walker.leaving {
-                whereabouts[walker.person as usize].set(ABSENT, Spot::default());
+        let Self { state, index, moved, workers, simd, .. } = self;
+        let Index { grid, bodies, whereabouts, awake, lookers, parties, keys, listed, .. } = index;
+        keys.resize(moved.len(), 0);
+        let size = workers.part_size(moved.len(), GRAIN);
+        workers.each(moved.chunks(size).zip(keys.chunks_mut(size)), |_, (walkers, keys)| {
+            for (offset, (walker, key)) in walkers.iter().zip(keys).enumerate() {
+                if let Some(later) = walkers.get(offset + 2 * AHEAD) {
+                    prefetch(&later.motion.at.x);
+                    prefetch(&later.leaving);
+                }
+                *key = if walker.leaving { ABSENT } else { grid.key(walker.spot()) };
+                if walker.leaving {
+                    whereabouts[walker.person as usize].clear(state.people[walker.person as usize].left.is_some());
+                }
             }
-            !walker.leaving
         });
-        let order = grid.sort(staying.map(|(walker, row)| (walker.spot(), row)));
+        let order = grid.sort(keys.iter().copied().zip(0..).filter(|&(key, _)| key != ABSENT));
         state.walkers.truncate(order.len());
         state.walkers.extend_from_slice(&moved[state.walkers.len()..order.len()]);
 
@@ -154,7 +183,8 @@ impl World {
         let (size, now) = (workers.part_size(order.len(), GRAIN), state.tick);
         let parts = state.walkers.chunks_mut(size).zip(order.chunks(size)).zip(bodies.renew(order.len(), size));
         workers.each(parts.zip(listed.iter_mut()), |part, (((walkers, order), mut bodies), listed)| {
-            for (offset, (walker, &(_, from))) in walkers.iter_mut().zip(order).enumerate() {
+            // Wider registers copy a row in a few moves.
+            dispatch!(*simd, _ => for (offset, (walker, &(_, from))) in walkers.iter_mut().zip(order).enumerate() {
                 if let Some(&(_, later)) = order.get(offset + AHEAD) {
                     prefetch(&moved[later as usize]);
                     prefetch(&whereabouts[moved[order[offset + AHEAD / 2].1 as usize].person as usize]);
@@ -164,7 +194,7 @@ impl World {
                 bodies.set(offset, source.outward());
                 whereabouts[source.person as usize].set(row, source.spot());
                 listed.add(row, source, now);
-            }
+            });
         });
 
         awake.clear();
@@ -182,7 +212,7 @@ impl World {
 }
 
 impl Listed {
-    #[inline]
+    #[inline(always)]
     fn add(&mut self, row: u32, walker: &Walker, now: Tick) {
         if walker.wake <= now {
             self.awake.push(row);
@@ -197,7 +227,7 @@ impl Listed {
     }
 }
 
-#[inline]
+#[inline(always)]
 fn fingerprint(walker: &Walker) -> u64 {
     // Adding zero makes -0 and +0 the same.
     let bits = |vector: Vec2| u64::from((vector.x + 0.0).to_bits()) << 32 | u64::from((vector.y + 0.0).to_bits());

@@ -1,12 +1,15 @@
 //! Picking out acquaintances. Someone looks at where those they know are, and not at everyone near them, and looks
 //! again only when one could have come into range.
 
+use passerby_action::expression::Registers;
 use passerby_action::{Tick, Value};
+use passerby_space::lanes::set_bits;
 use passerby_space::{Spot, Vec2, prefetch};
 
 use super::state::Person;
 use super::{Index, Sense, Signal, State, Walker, World};
 use crate::Scene;
+use crate::library::{Role, Start};
 
 /// Metres within which a face is recognised.
 const RECOGNISED_WITHIN: f32 = 12.0;
@@ -25,6 +28,17 @@ pub(crate) struct Looker {
     pub row: u32,
     pub person: u32,
     pub next: Tick,
+}
+
+/// What one thread needs.
+#[derive(Clone, Default)]
+pub(super) struct Finds {
+    /// The positions of the roles that an acquaintance can start.
+    roles: Vec<usize>,
+    registers: Registers,
+    /// The row and the person of a looker, and an acquaintance who is in range of them.
+    in_range: Vec<(u32, u32, u32)>,
+    signals: Vec<Signal>,
 }
 
 impl Index {
@@ -52,12 +66,16 @@ impl World {
     /// Adds a signal for each acquaintance whom someone makes out.
     pub(super) fn recognise(&mut self) {
         let mut lookers = std::mem::take(&mut self.index.lookers);
-        let (scene, state, index) = (&*self.scene, &self.state, &self.index);
-        self.workers.share(&mut lookers, GRAIN, &mut self.recognised, |_, lookers, signals| {
-            lookers.chunks_mut(AT_A_TIME).for_each(|lookers| look_round(scene, state, index, lookers, signals));
+        let (mut finds, library) = (std::mem::take(&mut self.recognised), &self.scene.library);
+        self.workers.share(&mut lookers, GRAIN, &mut finds, |_, lookers, finds| {
+            let is_started = |role: &Role| matches!(&role.start, Start::Notices(kinds) if kinds.contains(&library.words.acquaintance));
+            finds.roles.clear();
+            finds.roles.extend((0..library.roles.len()).filter(|&role| is_started(&library.roles[role])));
+            lookers.chunks_mut(AT_A_TIME).for_each(|lookers| look_round(self, lookers, finds));
         });
         lookers.drain(..).for_each(|looker| self.state.walkers[looker.row as usize].looks_round = looker.next);
-        self.recognised.iter_mut().for_each(|signals| self.state.signals.append(signals));
+        finds.iter_mut().for_each(|finds| self.state.signals.append(&mut finds.signals));
+        self.recognised = finds;
         self.index.lookers = lookers;
     }
 
@@ -68,62 +86,71 @@ impl World {
 }
 
 /// It goes in stages, each of which asks for the memory that the next will read.
-fn look_round(scene: &Scene, state: &State, index: &Index, lookers: &mut [Looker], signals: &mut Vec<Signal>) {
+fn look_round(world @ World { scene, state, index, .. }: &World, lookers: &mut [Looker], finds: &mut Finds) {
     for looker in &*lookers {
         index.acquaintances.prefetch(looker.person);
         index.prefetch(looker.person);
-        prefetch(&state.walkers[looker.row as usize].looks_round);
+        prefetch(&state.walkers[looker.row as usize].gaze);
+        prefetch(&state.walkers[looker.row as usize].motion.at);
     }
     lookers.iter().for_each(|looker| prefetch(index.acquaintances.of(looker.person)));
-    let (mut hopeful, mut count) = ([(0, 0); AT_A_TIME], 0);
-    for looker in lookers {
-        let (nearest, longest) = nearest_known(state, index, looker.person);
-        let wait = ((nearest.sqrt() - RECOGNISED_WITHIN) / CLOSING) as Tick;
-        looker.next = state.tick + wait.clamp(BETWEEN_LOOKS.0, longest);
-        hopeful[count] = (looker.row as usize, looker.person as usize);
-        count += usize::from(nearest <= RECOGNISED_WITHIN * RECOGNISED_WITHIN);
+    let mut in_range = std::mem::take(&mut finds.in_range);
+    lookers.iter_mut().for_each(|looker| look_for_known(state, index, looker, &mut in_range));
+    for &(_, person, _) in &in_range {
+        prefetch(&scene.members()[person as usize].crowd);
+        prefetch(&state.people[person as usize].driven);
+        prefetch(&state.memories[person as usize].played);
     }
-    for &(row, person) in &hopeful[..count] {
-        prefetch(&state.walkers[row]);
-        prefetch(&scene.members()[person]);
-        prefetch(&state.memories[person].played);
+    in_range.retain(|&(row, _, other)| {
+        index.spot(other).is_some_and(|spot| state.walkers[row as usize].has_in_view(spot.at))
+    });
+    for &(row, person, other) in &in_range {
+        prefetch(&state.walkers[row as usize]);
+        index.walker(state, other).into_iter().for_each(prefetch);
+        prefetch(&state.memories[person as usize].played[..]);
     }
-    hopeful[..count].iter().for_each(|&(_, person)| prefetch(&state.memories[person].played[..]));
-    hopeful[..count].iter().for_each(|&(row, _)| make_out(scene, state, index, &state.walkers[row], signals));
+    in_range.drain(..).for_each(|(row, _, other)| make_out(world, &state.walkers[row as usize], other, finds));
+    finds.in_range = in_range;
 }
 
-/// The square of the distance to the nearest acquaintance, and the most ticks that may pass before the next look.
-fn nearest_known(state: &State, index: &Index, person: u32) -> (f32, Tick) {
-    let (mut nearest, mut longest, me) = (f32::MAX, BETWEEN_LOOKS.1, index.spot(person).unwrap_or_default());
-    for known in index.acquaintances.of(person) {
-        if let Some(other) = index.spot(known.person).filter(|other| other.surface == me.surface) {
-            let squared = other.at.distance_squared(me.at);
+/// Lists the acquaintances who are in range, and sets the next look by the nearest.
+#[inline]
+fn look_for_known(state: &State, index: &Index, looker: &mut Looker, in_range: &mut Vec<(u32, u32, u32)>) {
+    let (mut nearest, mut longest, me) = (f32::MAX, BETWEEN_LOOKS.1, index.spot(looker.person).unwrap_or_default());
+    for known in index.acquaintances.of(looker.person).chunks(u64::BITS as usize) {
+        let (mut near, mut elsewhere) = (0, 0);
+        for other in known.iter().rev() {
+            let (squared, may_come) = index.range(me, other.person);
             nearest = if squared < nearest { squared } else { nearest };
-        } else if let record @ Person { left: None, .. } = &state.people[known.person as usize] {
-            longest = longest.min(record.entry.saturating_sub(state.tick).max(EXPECTING));
+            near = near << 1 | u64::from(squared <= RECOGNISED_WITHIN * RECOGNISED_WITHIN);
+            elsewhere = elsewhere << 1 | u64::from(may_come);
+        }
+        in_range.extend(set_bits(near).map(|at| (looker.row, looker.person, known[at].person)));
+        for at in set_bits(elsewhere) {
+            if let record @ Person { left: None, .. } = &state.people[known[at].person as usize] {
+                longest = longest.min(record.entry.saturating_sub(state.tick).max(EXPECTING));
+            }
         }
     }
-    (nearest, longest)
+    let wait = ((nearest.sqrt() - RECOGNISED_WITHIN) / CLOSING) as Tick;
+    looker.next = state.tick + wait.clamp(BETWEEN_LOOKS.0, longest);
 }
 
-fn make_out(scene: &Scene, state: &State, index: &Index, me: &Walker, signals: &mut Vec<Signal>) {
-    for known in index.acquaintances.of(me.person) {
-        if let Some(Spot { surface, at }) = index.spot(known.person)
-            && at.distance_squared(me.motion.at) <= RECOGNISED_WITHIN * RECOGNISED_WITHIN
-            && surface == me.surface
-            && me.has_in_view(at)
-            && !scene.cast.group_of(me.person).contains(&known.person)
-            && may_respond(scene, state, me.person, known.person)
-            && index.routing.clear_between(scene, me.spot(), at)
-            && let Some(other) = index.walker(state, known.person)
-            && !index.is_hidden(scene, state, me, other)
-        {
-            signals.push(Signal::quiet(scene.library.words.acquaintance, Sense::Attention { to: me.person }, other));
-        }
+fn make_out(world @ World { scene, state, index, .. }: &World, me: &Walker, other: u32, finds: &mut Finds) {
+    if !scene.cast.group_of(me.person).contains(&other)
+        && let Some(other) = index.walker(state, other)
+        && may_respond(world, me.person, other.person, finds)
+        && index.routing.clear_between(scene, me.spot(), other.motion.at)
+        && !index.is_hidden(scene, state, me, other)
+    {
+        finds.signals.push(Signal::quiet(scene.library.words.acquaintance, Sense::Attention { to: me.person }, other));
     }
 }
 
-fn may_respond(scene: &Scene, state: &State, person: u32, other: u32) -> bool {
-    let mut roles = scene.library.roles_noticing(scene.library.words.acquaintance);
-    roles.any(|role| state.may_play(scene, person, role, Value::Person(other)))
+/// Most sightings start nothing, and are dropped here, in parallel, unless a host wants to know why they did not.
+fn may_respond(world: &World, person: u32, other: u32, Finds { roles, registers, .. }: &mut Finds) -> bool {
+    roles.iter().map(|&role| &world.scene.library.roles[role]).any(|role| {
+        world.state.may_play(&world.scene, person, role, Value::Person(other))
+            && (world.refusals.is_some() || world.suits(role, person, other, registers))
+    })
 }

@@ -9,7 +9,8 @@ use passerby_space::plan::Walls;
 use passerby_space::route::{Directions, Footing, Hindrances, Region, SHUT_DOOR, Way};
 use passerby_space::{Spot, Vec2};
 
-use super::congestion::LOOK_EVERY;
+use super::congestion::{Delays, LOOK_EVERY};
+use super::renewal::Renewal;
 use super::{State, Walker, World};
 use crate::Scene;
 use crate::random::mix;
@@ -78,6 +79,7 @@ pub(crate) struct Routing {
     past_doors: Vec<OnceLock<Directions>>,
     /// Empty if nobody is held up.
     past_crowds: Vec<OnceLock<Directions>>,
+    renewal: Option<Renewal>,
     to_points: Mutex<PointRoutes>,
 }
 
@@ -147,13 +149,22 @@ impl Routing {
         }
     }
 
-    pub fn take_in_crowds(&mut self, scene: &Scene, state: &State) {
+    fn take_in_crowds(&mut self, scene: &Scene, state: &State) {
+        let (delays, renewal) = (&state.congestion.heeded, self.renewal.take());
         self.past_crowds.clear();
-        if state.congestion.delays_anyone() {
-            self.for_doors_and_crowds.clone_from(&self.for_doors);
-            state.congestion.hinder(&scene.ground, &mut self.for_doors_and_crowds);
-            self.past_crowds.resize_with(scene.places().len(), OnceLock::new);
+        if !delays.are_any() {
+            return;
         }
+        self.past_crowds.resize_with(scene.places().len(), OnceLock::new);
+        let Some(mut renewal) = renewal else { return self.for_doors_and_crowds = self.hindered_by(scene, delays) };
+        renewal.finish(scene).for_each(|(place, route)| self.past_crowds[place as usize] = route.into());
+        self.for_doors_and_crowds = renewal.hindrances;
+    }
+
+    fn hindered_by(&self, scene: &Scene, delays: &Delays) -> Vec<Hindrances> {
+        let mut hindrances = self.for_doors.clone();
+        delays.hinder(&scene.ground, &mut hindrances);
+        hindrances
     }
 
     #[inline]
@@ -289,7 +300,10 @@ impl World {
         if now.is_multiple_of(LOOK_EVERY) {
             self.take_exits_swept_into();
         }
-        let crowds_moved = self.weigh_congestion();
+        self.weigh_congestion();
+        let congestion = &mut self.state.congestion;
+        let crowds_moved =
+            congestion.coming.take_if(|(_, from)| *from <= now).map(|(delays, _)| congestion.heeded = delays).is_some();
         let doors_moved = std::mem::take(&mut self.state.doors_moved);
         if doors_moved {
             self.index.routing = Routing::new(&scene, &self.state);
@@ -302,6 +316,18 @@ impl World {
                 places.iter().for_each(|&place| _ = routing.to_place(&scene, place));
             });
             self.reconsider_goals();
+        } else if let Some((delays, from)) = &self.state.congestion.coming {
+            let renewal = self.index.routing.renewal.take();
+            let mut renewal = renewal.unwrap_or_else(|| {
+                Renewal::new(
+                    &scene,
+                    self.index.routing.hindered_by(&scene, delays),
+                    self.places_in_demand(),
+                    from - now,
+                )
+            });
+            renewal.advance(&scene, &self.workers);
+            self.index.routing.renewal = Some(renewal);
         }
     }
 }

@@ -1,6 +1,6 @@
 //! What a body's course asks of its next step.
 
-use passerby_space::route::{Footing, SHUT_DOOR, Way, Ways};
+use passerby_space::route::{Footing, SHUT_DOOR, Way};
 use passerby_space::walking::Intent;
 use passerby_space::{Spot, Vec2};
 
@@ -28,6 +28,24 @@ const SETTLING: f32 = 0.15;
 impl Index {
     /// `None` if there is no way there.
     pub fn course_to(&self, scene: &Scene, walker: &Walker, spot: Spot, within: f32, speed: f32) -> Option<Course> {
+        let (mut course, from) = self.routed_course_to(scene, walker, spot, within, speed)?;
+        if let Course::Point { aim, straight, .. } = &mut course {
+            *straight = spot.surface == walker.surface
+                && scene.ground.surface(walker.surface).mesh.straight_between(from, *aim)
+                && self.routing.open_between(walker.spot(), aim.at);
+        }
+        Some(course)
+    }
+
+    /// The same without looking whether one can go straight, which costs the most; and where they stand.
+    pub fn routed_course_to(
+        &self,
+        scene: &Scene,
+        walker: &Walker,
+        spot: Spot,
+        within: f32,
+        speed: f32,
+    ) -> Option<(Course, Footing)> {
         let (ground, surface) = (&scene.ground, scene.ground.surface(walker.surface));
         let from = surface.mesh.follow(walker.triangle, walker.motion.at, &surface.walls);
         let here = (walker.surface, surface.mesh.island(from.triangle));
@@ -35,10 +53,7 @@ impl Index {
             let there = (spot.surface, ground.surface(spot.surface).mesh.island(aim.triangle));
             there == here || ground.site.islands_reaching([there]).contains(&here)
         })?;
-        let straight = spot.surface == walker.surface
-            && surface.mesh.straight_between(from, aim)
-            && self.routing.open_between(walker.spot(), aim.at);
-        Some(Course::Point { surface: spot.surface, aim, straight, within: within.max(CLOSEST), speed })
+        Some((Course::Point { surface: spot.surface, aim, straight: false, within: within.max(CLOSEST), speed }, from))
     }
 }
 
@@ -65,30 +80,56 @@ fn standing(walker: &Walker) -> Intent {
     Intent { direction: Vec2::ZERO, speed: SHUFFLE, stop_in: 0.0, dodge: walker.avoiding.dodge }
 }
 
-/// Also asks the way, if they are going to a place.
+/// Steers someone who has only to follow the `quickest` way to their place, as most have, and else returns false.
 #[inline(always)]
-pub(super) fn find_footing(
+pub(super) fn steer_plainly(
     walker: &Walker,
-    member: usize,
-    ways: &mut Ways,
-    Context { scene, index, .. }: Context,
-) -> Footing {
-    let surface = scene.ground.surface(walker.surface);
-    let footing = surface.mesh.follow(walker.triangle, walker.motion.at, &surface.walls);
-    if let Course::Place { place, .. } = walker.body.course {
-        ways.ask(member, index.routing.to_place(scene, place), walker.surface, &surface.mesh, footing);
+    footing: Footing,
+    quickest: Way,
+    context: Context,
+    steering: &mut Steering,
+) -> bool {
+    let (Course::Place { speed, .. }, now) = (walker.body.course, context.state.tick) else { return false };
+    let is_plain = quickest.remaining < SHUT_DOOR
+        && footing.at.distance_squared(walker.motion.at) <= ASTRAY * ASTRAY
+        && !walker.queueing.is_on(now)
+        && !walker.queueing.waits(now)
+        && context.scene.ground.join(walker.surface).is_none();
+    if is_plain {
+        let intent = Intent { direction: quickest.direction, speed, stop_in: f32::MAX, ..standing(walker) };
+        *steering = Steering { stride: Stride::Walk(intent), link: None, aim: intent.direction, wanted_speed: speed };
     }
-    footing
+    is_plain
 }
 
 /// `quickest` is the way to their place, if that is already known.
+#[inline(never)]
+pub(super) fn steer(
+    walker: &mut Walker,
+    footing: Footing,
+    quickest: Option<Way>,
+    context: Context,
+    steering: &mut Steering,
+) {
+    steer_on_a_level(walker, footing, quickest, context, steering);
+    if context.scene.ground.join(walker.surface).is_some() {
+        *steering = on_a_join(walker, *steering, context);
+    }
+}
+
 #[inline(always)]
-pub(super) fn steer(walker: &mut Walker, footing: Footing, quickest: Option<Way>, context: Context) -> Steering {
+fn steer_on_a_level(
+    walker: &mut Walker,
+    footing: Footing,
+    quickest: Option<Way>,
+    context: Context,
+    steering: &mut Steering,
+) {
     let (Context { scene, state, index, .. }, at) = (context, walker.motion.at);
     let going_nowhere = |stride| Steering { stride, link: None, aim: Vec2::ZERO, wanted_speed: 0.0 };
     let (way, speed, stop_in) = match walker.body.course {
-        Course::Fixed => return on_a_join(walker, going_nowhere(Stride::Still), context),
-        Course::Stand { .. } => return on_a_join(walker, going_nowhere(Stride::Walk(standing(walker))), context),
+        Course::Fixed => return *steering = going_nowhere(Stride::Still),
+        Course::Stand { .. } => return *steering = going_nowhere(Stride::Walk(standing(walker))),
         Course::Place { place, speed } => {
             let quickest =
                 quickest.unwrap_or_else(|| index.routing.way_to_place(scene, place, walker.surface, footing));
@@ -109,7 +150,7 @@ pub(super) fn steer(walker: &mut Walker, footing: Footing, quickest: Option<Way>
             };
             if way.remaining <= within && surface == walker.surface {
                 walker.arrive(state.tick);
-                return on_a_join(walker, going_nowhere(Stride::Walk(standing(walker))), context);
+                return *steering = going_nowhere(Stride::Walk(standing(walker)));
             }
             walker.note_remaining(way.remaining, state.tick);
             let stop_in = (way.remaining - within).max(0.0);
@@ -136,7 +177,7 @@ pub(super) fn steer(walker: &mut Walker, footing: Footing, quickest: Option<Way>
     }
     let waits = barred || gives_way;
     let intent = if waits { standing(walker) } else { Intent { direction: aim, speed, stop_in, ..standing(walker) } };
-    on_a_join(walker, Steering { stride: Stride::Walk(intent), link, aim, wanted_speed: speed }, context)
+    *steering = Steering { stride: Stride::Walk(intent), link, aim, wanted_speed: speed };
 }
 
 #[cold]
@@ -147,13 +188,7 @@ fn routed(on: u16, from: Footing, surface: u16, aim: Footing, Context { scene, i
 }
 
 /// Changes the steering to suit a flight or a lift, if they are on one.
-#[inline(always)]
-fn on_a_join(walker: &Walker, steering: Steering, context: Context) -> Steering {
-    if context.scene.ground.join(walker.surface).is_none() { steering } else { suit_join(walker, steering, context) }
-}
-
-#[inline(never)]
-fn suit_join(walker: &Walker, mut steering: Steering, context @ Context { scene, state, .. }: Context) -> Steering {
+fn on_a_join(walker: &Walker, mut steering: Steering, context @ Context { scene, state, .. }: Context) -> Steering {
     let flight = match scene.ground.join(walker.surface).map(|(_, join)| &join.means) {
         None => return steering,
         Some(Means::Lift(lift)) => return in_a_lift(walker, lift, steering, context),

@@ -11,7 +11,7 @@ use super::congestion::{HeldUp, LOOK_EVERY};
 use super::crossing::Crossing;
 use super::queueing::{HELD_UP, press_on, take_turns};
 use super::report::{QUEUEING, STUCK_AFTER};
-use super::steer::{Steering, Stride, find_footing, steer};
+use super::steer::{Steering, Stride, steer, steer_plainly};
 use super::turning::Turning;
 use super::{Course, Index, State, Walker, World};
 use crate::avoidance::Deliberations;
@@ -107,21 +107,15 @@ fn walk_rows<S: Simd>(simd: S, context: Context, first_row: usize, moved: &mut [
     buffers.squad.start_at(&index.grid, first_row);
     for first in (0..moved.len()).step_by(SQUAD) {
         let (row, count) = (first_row + first, (moved.len() - first).min(SQUAD));
-        for (later, into) in
-            state.walkers.iter().skip(row + 2 * SQUAD).zip(moved.iter().skip(first + SQUAD)).take(SQUAD)
-        {
-            prefetch(later);
-            prefetch(into);
-        }
-        for next in state.walkers.iter().skip(row + SQUAD).take(SQUAD) {
-            scene.ground.surface(next.surface).mesh.prefetch(next.triangle);
-        }
-        let (before, walkers) = (&state.walkers[row..][..count], &mut moved[first..][..count]);
+        let (before, (walkers, later)) = (&state.walkers[row..][..count], moved[first..].split_at_mut(count));
         steer_squad(simd, context, before, walkers, buffers);
-        plan_steps(simd, context, row, walkers, buffers);
+        plan_steps(simd, context, row, walkers, later, buffers);
 
         let mut pondering = 0;
         for member in 0..count {
+            if let Some(next) = state.walkers.get(row + SQUAD + member) {
+                scene.ground.surface(next.surface).mesh.prefetch(next.triangle);
+            }
             let (walker, before) = (&mut walkers[member], &before[member]);
             pondering |= u64::from(take_step(context, walker, before, member, buffers)) << member;
             take_stock(context, row + member, walker, before, member, buffers);
@@ -156,17 +150,39 @@ fn steer_squad<S: Simd>(
     walkers: &mut [Walker],
     Buffers { ways, movers, .. }: &mut Buffers,
 ) {
-    for (member, (walker, before)) in (0..SQUAD).zip(walkers.iter_mut().zip(before)) {
-        let footing = find_footing(before, member, ways, context);
-        *walker = *before;
-        (walker.last_velocity, walker.triangle) = (before.motion.velocity, footing.triangle);
-        movers[member].footing = footing;
+    let Context { scene, index, .. } = context;
+    let mut strayed = 0;
+    for (member, walker) in (0..SQUAD).zip(before) {
+        let mesh = &scene.ground.surface(walker.surface).mesh;
+        strayed |= u64::from(!mesh.still_holds(walker.triangle, walker.motion.at)) << member;
+        movers[member].footing = Footing { triangle: walker.triangle, at: walker.motion.at };
+        if let Course::Place { place, .. } = walker.body.course {
+            index.routing.to_place(scene, place).prefetch(walker.surface, mesh, walker.triangle);
+        }
+    }
+    walkers.copy_from_slice(before);
+    for member in set_bits(strayed) {
+        let (walker, surface) = (&before[member], scene.ground.surface(before[member].surface));
+        movers[member].footing = surface.mesh.follow(walker.triangle, walker.motion.at, &surface.walls);
+    }
+    for (member, walker) in (0..SQUAD).zip(before) {
+        if let Course::Place { place, .. } = walker.body.course {
+            let mesh = &scene.ground.surface(walker.surface).mesh;
+            ways.ask(member, index.routing.to_place(scene, place), walker.surface, mesh, movers[member].footing);
+        }
     }
     ways.blend(simd);
     for (member, walker) in (0..SQUAD).zip(walkers) {
-        let mover = &mut movers[member];
-        mover.steering = steer(walker, mover.footing, ways.get(member), context);
-        mover.direction = match mover.steering.stride {
+        let Mover { footing, steering, direction } = &mut movers[member];
+        (walker.last_velocity, walker.triangle) = (walker.motion.velocity, footing.triangle);
+        if let Some(way) = ways.get(member)
+            && steer_plainly(walker, *footing, way, context, steering)
+        {
+            *direction = way.direction;
+            continue;
+        }
+        steer(walker, *footing, ways.get(member), context, steering);
+        *direction = match steering.stride {
             Stride::Still => Vec2::ZERO,
             Stride::Walk(Intent { direction, .. }) => direction,
             Stride::Ride(velocity) => velocity.normalize_or_zero(),
@@ -174,18 +190,24 @@ fn steer_squad<S: Simd>(
     }
 }
 
+/// Meanwhile it asks for the rows that follow, of which `later` are those to be written.
 #[inline(always)]
 fn plan_steps<S: Simd>(
     simd: S,
     context @ Context { scene, state, index, .. }: Context,
     first_row: usize,
     walkers: &[Walker],
+    later: &[Walker],
     Buffers { squad, steps, movers, beyond, .. }: &mut Buffers,
 ) {
     squad.clear();
     let has_beyond = !scene.ground.joins.is_empty() || !index.outsiders.is_empty();
     beyond.clear();
     for (member, walker) in (0..SQUAD).zip(walkers) {
+        if let Some(into) = later.get(member) {
+            prefetch(&state.walkers[first_row + SQUAD + member]);
+            prefetch(into);
+        }
         if !matches!(movers[member].steering.stride, Stride::Still) {
             if has_beyond {
                 index.collect_beyond(&scene.ground, state, walker, beyond);

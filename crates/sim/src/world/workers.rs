@@ -26,6 +26,10 @@ impl Workers {
         }
     }
 
+    pub fn threads(&self) -> usize {
+        self.0.as_ref().map_or(1, |pool| pool.current_num_threads() + 1)
+    }
+
     /// How many buffers [`share`](Self::share) can use.
     pub fn parts(&self) -> usize {
         self.0.as_ref().map_or(1, |pool| (pool.current_num_threads() + 1) * PARTS_PER_THREAD)

@@ -70,7 +70,7 @@ impl Field {
                 // A vertex where ways end has no direction to share with the triangles around it.
                 for (vertex, corner) in triangle.vertices.into_iter().zip(triangle.corners) {
                     if unbeaten(&vertex) && nearest_on_edges(corner, piece.edges()).distance(corner) < TOUCHING {
-                        last_triangles.extend(mesh.fan(vertex).iter().map(|&triangle| (triangle, position)));
+                        last_triangles.extend(mesh.fan(vertex).iter().map(|blade| (blade.triangle, position)));
                     }
                 }
             }
@@ -82,6 +82,13 @@ impl Field {
             unusual[triangle as usize / 64] |= 1 << (triangle % 64);
         }
         Self { arrows, ends, last_triangles, bars: hindrances.bars.clone(), unusual }
+    }
+
+    #[inline(always)]
+    pub fn prefetch(&self, triangle: u32, mesh: &Mesh) {
+        for vertex in mesh.triangle(triangle).vertices {
+            crate::prefetch(&self.arrows[vertex as usize].remaining);
+        }
     }
 
     /// The arrows at a triangle's corners, unless it is a last one or barred.

@@ -17,6 +17,11 @@ const INSIDE_CLOSED: f32 = 20.0;
 pub(super) struct Bars(Vec<(u32, [Vec2; 2])>);
 
 impl Bars {
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     pub fn triangles(&self) -> impl Iterator<Item = u32> {
         self.0.iter().map(|bar| bar.0)
     }
@@ -43,6 +48,8 @@ pub struct Hindrances {
 }
 
 impl Hindrances {
+    pub(super) const NONE: Self = Self { delays: Vec::new(), bars: Bars(Vec::new()), waits: Vec::new() };
+
     pub fn shut(&mut self, mesh: &Mesh, door @ [a, b]: [Vec2; 2]) {
         let cut =
             |&triangle: &u32| ring_edges(&mesh.triangle(triangle).corners).any(|(p, q)| segments_meet(p, q, a, b));

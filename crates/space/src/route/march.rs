@@ -3,10 +3,14 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, f32x4, f32x8};
 use glam::Vec2;
 
+use super::mesh::Blade;
 use super::{Hindrances, Mesh, Region};
 use crate::geometry::nearest_on_edges;
+use crate::lanes::{Eight, OCTET, by_field, set_bits};
 
 /// A vertex is visited again only if its cost falls by more than this many metres.
 const WORTH_REVISITING: f32 = 2e-3;
@@ -24,6 +28,25 @@ pub(super) struct March<'a> {
     pub hindrances: &'a Hindrances,
     pub arrows: Vec<Arrow>,
     front: BinaryHeap<Reverse<u64>>,
+}
+
+/// A march that has been put down, and borrows nothing.
+#[derive(Debug)]
+pub(super) struct Paused {
+    arrows: Vec<Arrow>,
+    front: BinaryHeap<Reverse<u64>>,
+}
+
+impl Paused {
+    /// It must be given what it was begun with.
+    pub fn resume<'a>(self, mesh: &'a Mesh, hindrances: &'a Hindrances) -> March<'a> {
+        March { mesh, hindrances, arrows: self.arrows, front: self.front }
+    }
+
+    /// The least that any vertex still to be visited has left.
+    pub fn next_cost(&self) -> Option<f32> {
+        self.front.peek().map(|entry| f32::from_bits((entry.0 >> 32) as u32))
+    }
 }
 
 /// Costs are never negative, so their bits sort as they do.
@@ -58,45 +81,69 @@ impl<'a> March<'a> {
         }
     }
 
-    /// The least that any vertex still to be visited has left.
-    pub fn next_cost(&self) -> Option<f32> {
-        self.front.peek().map(|entry| f32::from_bits((entry.0 >> 32) as u32))
+    pub fn pause(self) -> Paused {
+        Paused { arrows: self.arrows, front: self.front }
     }
 
-    /// Visits every vertex that has at most `reach` metres left.
-    pub fn run(&mut self, reach: f32) {
-        let (mesh, hindrances) = (self.mesh, self.hindrances);
-        while let Some(popped) = self.front.pop().filter(|popped| *popped >= entry(reach, u32::MAX)) {
+    /// Visits every vertex that has at most `reach` metres left. False if it runs out of `visits` first.
+    pub fn run(&mut self, reach: f32, visits: &mut usize) -> bool {
+        dispatch!(Level::new(), simd => self.run_with(simd, reach, visits))
+    }
+
+    #[inline(always)]
+    fn run_with<S: Simd>(&mut self, simd: S, reach: f32, visits: &mut usize) -> bool {
+        while *visits > 0 {
+            let Some(popped) = self.front.pop().filter(|popped| *popped >= entry(reach, u32::MAX)) else { return true };
             let vertex = popped.0 as u32;
-            let settled = self.arrows[vertex as usize].remaining;
-            if popped != entry(settled, vertex) {
-                continue;
-            }
-            for &number in mesh.fan(vertex) {
-                let triangle = mesh.triangle(number);
-                let [first, second] = match triangle.vertices {
-                    [v, a, b] | [a, v, b] | [a, b, v] if v == vertex => [a, b],
-                    _ => continue,
-                };
-                let (cost, barred) =
-                    (triangle.cost + hindrances.delay_in(number), !hindrances.bars.across(number).is_empty());
-                for (target, other) in [(first, second), (second, first)] {
-                    if self.arrows[target as usize].remaining <= settled {
-                        continue;
-                    }
-                    let [here, there, beside] = [target, vertex, other].map(|v| mesh.points[v as usize]);
-                    // Past a door, ways keep to the triangle's edges, where it is clear which of them pass through it.
-                    let (toll, at_other) = match barred {
-                        true => (hindrances.bars.toll(number, here, there), f32::INFINITY),
-                        false => (0.0, self.arrows[other as usize].remaining),
-                    };
-                    self.offer(
-                        target,
-                        across(there - here, settled + toll, beside - here, at_other, cost),
-                        WORTH_REVISITING,
-                    );
+            if popped == entry(self.arrows[vertex as usize].remaining, vertex) {
+                *visits -= 1;
+                for blades in self.mesh.fan(vertex).chunks(OCTET) {
+                    self.visit(simd, vertex, blades);
                 }
             }
+        }
+        false
+    }
+
+    /// Offers the other two vertices of each triangle a way through the edge that is across from them.
+    #[inline(always)]
+    fn visit<S: Simd>(&mut self, simd: S, vertex: u32, blades: &[Blade]) {
+        let (points, Hindrances { bars, .. }) = (&self.mesh.points[..], self.hindrances);
+        let (there, settled) = (points[vertex as usize], self.arrows[vertex as usize].remaining);
+        // For either vertex: x, y, what it has left, and what a metre costs.
+        let mut corners = [[[0.0; 4]; OCTET]; 2];
+        for (lane, blade) in (0..OCTET).zip(blades) {
+            let cost = blade.cost + self.hindrances.delay_in(blade.triangle);
+            for (corners, other) in corners.iter_mut().zip(blade.other_vertices) {
+                let Vec2 { x, y } = points[other as usize];
+                f32x4::load_array(simd, [x, y, self.arrows[other as usize].remaining, cost])
+                    .store_slice(&mut corners[lane]);
+            }
+        }
+        let corners = [by_field(simd, corners[0].each_ref()), by_field(simd, corners[1].each_ref())];
+        let mut offers = [[Eight::default(); 3]; 2];
+        let mut worthwhile = 0;
+        for side in 0..2 {
+            let ([x, y, remaining, cost], [other_x, other_y, mut at_other, _]) = (corners[side], corners[1 - side]);
+            let mut at_vertex = f32x8::splat(simd, settled);
+            // Past a door, ways keep to the triangle's edges, where it is clear which of them pass through it.
+            if !bars.is_empty() {
+                for (lane, blade) in blades.iter().enumerate().filter(|(_, it)| !bars.across(it.triangle).is_empty()) {
+                    at_vertex[lane] += bars.toll(blade.triangle, points[blade.other_vertices[side] as usize], there);
+                    at_other[lane] = f32::INFINITY;
+                }
+            }
+            let (to_vertex, to_other) = ([-x + there.x, -y + there.y], [other_x - x, other_y - y]);
+            let [x, y, offered] = across(to_vertex, at_vertex, to_other, at_other, cost);
+            offers[side] = [Eight::of(x), Eight::of(y), Eight::of(offered)];
+            let gains = remaining.simd_gt(settled) & offered.simd_lt(remaining - WORTH_REVISITING);
+            worthwhile |= (gains.to_bitmask() & ((1 << blades.len()) - 1)) << (side * OCTET);
+        }
+        for bit in set_bits(worthwhile) {
+            let (side, lane) = (bit / OCTET % 2, bit % OCTET);
+            let [x, y, remaining] = &offers[side];
+            let arrow = Arrow { direction: Vec2::new(x.0[lane], y.0[lane]), remaining: remaining.0[lane] };
+            self.offer(blades[lane].other_vertices[side], arrow, WORTH_REVISITING);
         }
     }
 
@@ -117,18 +164,23 @@ impl<'a> March<'a> {
     }
 }
 
-/// The cheapest way from the origin through the edge from `a` to `b`, along which the remaining cost is linear.
-#[inline]
-fn across(a: Vec2, at_a: f32, b: Vec2, at_b: f32, cost: f32) -> Arrow {
-    let length = a.distance(b);
-    let along = (b - a) / length;
-    let slope = (at_b - at_a) / (length * cost);
-    let metres = if slope.abs() < 1.0 {
-        (-a.dot(along) - slope * a.perp_dot(along).abs() / (1.0 - slope * slope).sqrt()).clamp(0.0, length)
-    } else {
-        0.0
-    };
-    let (through, there) = if metres > 0.0 { (a + along * metres, at_a + slope * cost * metres) } else { (a, at_a) };
-    let distance = through.length().max(1e-9);
-    Arrow { direction: through / distance, remaining: there + cost * distance }
+/// The cheapest way from the origin through the edge from `a` to `b`, along which the remaining cost is linear: x and y of
+/// its direction, and its cost.
+#[inline(always)]
+fn across<S: Simd>(
+    [a_x, a_y]: [f32x8<S>; 2],
+    at_a: f32x8<S>,
+    [b_x, b_y]: [f32x8<S>; 2],
+    at_b: f32x8<S>,
+    cost: f32x8<S>,
+) -> [f32x8<S>; 3] {
+    let (x, y) = (b_x - a_x, b_y - a_y);
+    let length = (x * x + y * y).sqrt();
+    let (along_x, along_y, slope) = (x / length, y / length, (at_b - at_a) / (length * cost));
+    let aside = (a_x * along_y - a_y * along_x).abs();
+    let metres = -(a_x * along_x + a_y * along_y) - slope * aside / (-(slope * slope) + 1.0).sqrt();
+    let (is_past_a, metres) = (slope.abs().simd_lt(1.0) & metres.simd_gt(0.0), metres.min(length));
+    let (x, y) = (is_past_a.select(a_x + along_x * metres, a_x), is_past_a.select(a_y + along_y * metres, a_y));
+    let distance = (x * x + y * y).sqrt().max(1e-9);
+    [x / distance, y / distance, is_past_a.select(at_a + slope * cost * metres, at_a) + cost * distance]
 }

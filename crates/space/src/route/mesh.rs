@@ -76,6 +76,14 @@ impl Triangle {
     }
 }
 
+/// A triangle as one of its vertices sees it. A march reads these, which lie together, and not the triangles.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Blade {
+    pub triangle: u32,
+    pub other_vertices: [u32; 2],
+    pub cost: f32,
+}
+
 /// A point on the mesh, and the triangle that holds it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Footing {
@@ -89,7 +97,7 @@ pub struct Mesh {
     pub(super) points: Vec<Vec2>,
     pub(super) triangles: Vec<Triangle>,
     /// The triangles at vertex `v` are `fans[fan_starts[v]..fan_starts[v + 1]]`.
-    fans: Vec<u32>,
+    fans: Vec<Blade>,
     fan_starts: Vec<u32>,
     buckets: Buckets,
     is_one_island: bool,
@@ -120,7 +128,12 @@ impl Mesh {
             let (low, high) = triangles[t].bounds();
             cells.covering(low, high)
         });
-        let fans = uses.iter().map(|&(_, t)| t).collect();
+        let blade = |&(vertex, triangle): &(u32, u32)| {
+            let Triangle { vertices: [a, b, c], cost, .. } = triangles[triangle as usize];
+            let other_vertices = [if vertex == a { b } else { a }, if vertex == c { b } else { c }];
+            Blade { triangle, other_vertices, cost }
+        };
+        let fans = uses.iter().map(blade).collect();
         let mut mesh = Self { points, triangles, fans, fan_starts, buckets, is_one_island: false };
         mesh.link_neighbours();
         mesh.number_islands();
@@ -135,7 +148,7 @@ impl Mesh {
                 let shares = |&other: &u32| {
                     other as usize != t && self.triangle(other).vertices.contains(&vertices[(edge + 1) % 3])
                 };
-                self.fan(vertices[edge]).iter().copied().find(shares).unwrap_or(NONE)
+                self.fan(vertices[edge]).iter().map(|blade| blade.triangle).find(shares).unwrap_or(NONE)
             });
         }
     }
@@ -161,7 +174,7 @@ impl Mesh {
         &self.triangles[triangle as usize]
     }
 
-    pub(super) fn fan(&self, vertex: u32) -> &[u32] {
+    pub(super) fn fan(&self, vertex: u32) -> &[Blade] {
         &self.fans[self.fan_starts[vertex as usize] as usize..self.fan_starts[vertex as usize + 1] as usize]
     }
 
@@ -190,6 +203,17 @@ impl Mesh {
     #[inline(always)]
     pub fn prefetch(&self, triangle: u32) {
         crate::prefetch(self.triangle(triangle));
+    }
+
+    /// Whether a triangle holds `p`. If not, this is a hint that [`follow`](Self::follow) will soon be called.
+    #[inline(always)]
+    pub fn still_holds(&self, triangle: u32, p: Vec2) -> bool {
+        let triangle = self.triangle(triangle);
+        let holds = triangle.sides(p).iter().all(|&side| side >= 0.0);
+        if !holds {
+            triangle.neighbours().for_each(|next| self.prefetch(next));
+        }
+        holds
     }
 
     /// `p` with its triangle, if it is on the mesh.

@@ -7,6 +7,7 @@ mod march;
 mod mesh;
 mod region;
 mod site;
+mod survey;
 mod triangulate;
 mod ways;
 
@@ -15,4 +16,5 @@ pub use hindrance::{Hindrances, SHUT_DOOR};
 pub use mesh::{CLEARANCE, Footing, Mesh};
 pub use region::Region;
 pub use site::{Directions, Island, Link, Site};
+pub use survey::Survey;
 pub use ways::Ways;

@@ -5,13 +5,9 @@ use std::sync::Arc;
 
 use super::field::{End, Field};
 use super::march::March;
-use super::{Footing, Hindrances, Region, Way};
+use super::{Footing, Hindrances, Mesh, Region, Survey, Way};
 use crate::Surface;
 
-/// A link's end is moved only if its cost falls by more than this many metres.
-const WORTH_RELINKING: f32 = 0.05;
-/// Surfaces with fewer triangles are marched first, so that a large one gets all its ends before it is marched.
-const SMALL: usize = 2000;
 /// Metres that a march goes past its reach, since a vertex can still gain from one that is a little farther.
 const PAST_REACH: f32 = 3.0;
 
@@ -35,14 +31,14 @@ pub struct Site {
     surfaces: Vec<Arc<Surface>>,
     links: Vec<Link>,
     /// For each surface, the links that lead to it.
-    arriving: Vec<Vec<u32>>,
+    pub(super) arriving: Vec<Vec<u32>>,
 }
 
 /// The cheapest way to a goal from everywhere.
 #[derive(Debug)]
 pub struct Directions {
     /// For each surface that has a way.
-    fields: Vec<Option<Box<Field>>>,
+    pub(super) fields: Vec<Option<Box<Field>>>,
 }
 
 impl Site {
@@ -92,43 +88,7 @@ impl Site {
     /// The way to `goal`, which is on `surface`. `hindrances` are by surface, and may stop short. Without `linked`, only
     /// that surface is covered.
     pub fn directions(&self, surface: u16, goal: &Arc<Region>, hindrances: &[Hindrances], linked: bool) -> Directions {
-        let none = Hindrances::default();
-        let begin = |surface: usize| March::new(&self.surfaces[surface].mesh, hindrances.get(surface).unwrap_or(&none));
-        let mut marches: Vec<Option<March>> = self.surfaces.iter().map(|_| None).collect();
-        let mut ends = vec![Vec::new(); self.surfaces.len()];
-        let mut beyond = vec![f32::INFINITY; self.links.len()];
-        let first = usize::from(surface);
-        marches[first].insert(begin(first)).end_in(goal, 0.0);
-        ends[first].push(End { region: goal.clone(), beyond: 0.0, link: None });
-
-        let urgency = |(surface, march): (usize, &Option<March>)| {
-            let march = march.as_ref()?;
-            Some((march.mesh.triangle_count() >= SMALL, march.next_cost()?.to_bits(), surface))
-        };
-        while let Some((.., surface)) = marches.iter().enumerate().filter_map(urgency).min() {
-            let Some(mut march) = marches[surface].take() else { break };
-            march.run(f32::INFINITY);
-            for &number in self.arriving[surface].iter().filter(|_| linked) {
-                // With the worst of the landing, each link taken leaves strictly less to go, so nobody shuttles.
-                let link = self.link(number);
-                let wait = hindrances.get(usize::from(link.from)).map_or(0.0, |hindrances| hindrances.wait_at(number));
-                let cost = march.most_remaining_in(&link.landing) + link.cost + wait;
-                if cost < beyond[number as usize] - WORTH_RELINKING {
-                    beyond[number as usize] = cost;
-                    let from = usize::from(link.from);
-                    marches[from].get_or_insert_with(|| begin(from)).end_in(&link.entry, cost);
-                }
-            }
-            marches[surface] = Some(march);
-        }
-
-        for ((link, &beyond), number) in
-            self.links.iter().zip(&beyond).zip(0..).filter(|((_, cost), _)| cost.is_finite())
-        {
-            ends[usize::from(link.from)].push(End { region: link.entry.clone(), beyond, link: Some(number) });
-        }
-        let field = |(march, ends): (Option<March>, _)| Some(Box::new(Field::new(march?, ends)));
-        Directions { fields: marches.into_iter().zip(ends).map(field).collect() }
+        Survey::new(self, surface, goal, hindrances, linked).finish(self, hindrances)
     }
 
     /// The way to `goal` from its own surface, as far out as `reach` metres. See [`Directions::most_remaining`].
@@ -142,7 +102,7 @@ impl Site {
         let (surface, none) = (usize::from(surface), Hindrances::default());
         let mut march = March::new(&self.surfaces[surface].mesh, hindrances.get(surface).unwrap_or(&none));
         march.end_in(&goal, 0.0);
-        march.run(reach + PAST_REACH);
+        march.run(reach + PAST_REACH, &mut { usize::MAX });
         let mut fields: Vec<_> = self.surfaces.iter().map(|_| None).collect();
         fields[surface] = Some(Box::new(Field::new(march, vec![End { region: goal, beyond: 0.0, link: None }])));
         Directions { fields }
@@ -155,6 +115,14 @@ impl Directions {
         match &self.fields[usize::from(surface)] {
             Some(field) => field.way(from, site.surface(surface)),
             None => Way::NONE,
+        }
+    }
+
+    /// A hint that the way from a triangle will soon be asked for. `mesh` is that of `surface`.
+    #[inline(always)]
+    pub fn prefetch(&self, surface: u16, mesh: &Mesh, triangle: u32) {
+        if let Some(field) = self.field(surface) {
+            field.prefetch(triangle, mesh);
         }
     }
 

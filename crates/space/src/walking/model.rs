@@ -144,7 +144,7 @@ impl Steps {
                 stop_in: self.stop_in.octet(simd, number),
                 dodging: self.dodging.octet(simd, number).to_bits(),
             };
-            for (wall, [x, y, distance]) in self.walls.iter_mut().zip(octet.walls.beside(simd, me.ahead)) {
+            for (wall, &[x, y, distance]) in self.walls.iter_mut().zip(&octet.walls.beside(simd, me.ahead)) {
                 wall.direction.set_octet(number, [x, y]);
                 wall.distance.set_octet(number, distance);
             }

@@ -114,8 +114,8 @@ impl Views {
             people[0] += (in_view & on_left).select(one, zero);
             people[1] += (in_view & !on_left).select(one, zero);
         }
-        for (into, sum) in self.occupancy.iter_mut().zip(sums) {
-            into.set_octet(number, sum);
+        for (into, sum) in self.occupancy.iter_mut().zip(&sums) {
+            into.set_octet(number, *sum);
         }
         self.people[0].set_octet(number, people[0]);
         self.people[1].set_octet(number, people[1]);
@@ -124,16 +124,15 @@ impl Views {
     /// A wall counts by how far a ray down the middle of the sector goes before it meets one.
     #[inline(always)]
     fn add_walls<S: Simd>(&mut self, simd: S, octet: &Octet, number: usize, ahead: [f32x8<S>; 2]) {
-        for (into, side) in self.walls.iter_mut().zip(octet.walls.beside(simd, ahead)) {
-            for (into, lanes) in into.iter_mut().zip(side) {
-                into.set_octet(number, lanes);
-            }
+        let sides = octet.walls.beside(simd, ahead);
+        for (into, lanes) in self.walls.as_flattened_mut().iter_mut().zip(sides.as_flattened()) {
+            into.set_octet(number, *lanes);
         }
         if octet.walls.ranks.is_empty() {
             return;
         }
         let (zero, one) = (f32x8::splat(simd, 0.0), f32x8::splat(simd, 1.0));
-        for (occupancy, [cosine, sine]) in self.occupancy.iter_mut().zip(MIDDLES) {
+        for (occupancy, &[cosine, sine]) in self.occupancy.iter_mut().zip(&MIDDLES) {
             let (x, y) = (ahead[0] * cosine - ahead[1] * sine, ahead[0] * sine + ahead[1] * cosine);
             let mut free = one * VIEW_RANGE;
             for wall in &octet.walls.ranks {

@@ -74,7 +74,7 @@ impl Default for Octet {
 impl Squad {
     /// Must precede the first of each ascending sequence of rows.
     pub fn start_at(&mut self, grid: &Grid, row: usize) {
-        self.search = Search::starting_at(grid, row);
+        self.search.start_at(grid, row);
         self.octets.iter_mut().for_each(|octet| octet.rows.as_flattened_mut().fill(0));
     }
 
@@ -101,7 +101,7 @@ impl Squad {
         ahead: Vec2,
     ) {
         let (octet, lane, centre) = (&mut self.octets[member / OCTET], member % OCTET, bodies.at(row));
-        let found = self.search.find(simd, grid, bodies, row, ahead, &mut octet.rows[lane]);
+        let found = self.search.find(simd, grid, bodies, member, row, ahead);
         let mut count = found;
         for &other in setting.beyond.iter().take(CAPACITY - found) {
             self.beyond.push((member, count, other));
@@ -120,6 +120,7 @@ impl Squad {
     /// Looks at the neighbours of all who have been added. Call it once, before anything is asked about them.
     #[inline(always)]
     pub fn measure<S: Simd>(&mut self, simd: S, bodies: &Bodies) {
+        self.search.list(simd, &mut self.octets);
         for (number, octet) in self.octets.iter_mut().enumerate() {
             octet.measure(simd, bodies, self.centres.octet(simd, number));
             octet.walls.measure(simd);
@@ -178,7 +179,12 @@ impl Octet {
             (rank.girth, rank.id) = (Eight::of(girth), Eight::of(id));
 
             let is_empty = counts.simd_le(number as u32);
-            let (x, y) = (is_empty.select(far, x - centre_x), is_empty.select(zero, y - centre_y));
+            (rank.x, rank.y) =
+                (Eight::of(is_empty.select(far, x - centre_x)), Eight::of(is_empty.select(zero, y - centre_y)));
+        }
+        // In a loop of their own, the roots and divisions overlap.
+        for rank in &mut self.ranks[..self.depth] {
+            let (x, y) = (rank.x.load(simd), rank.y.load(simd));
             let distance = (x * x + y * y).max(1e-8).sqrt();
             let inverse = f32x8::splat(simd, 1.0) / distance;
             (rank.x, rank.y) = (Eight::of(x * inverse), Eight::of(y * inverse));

@@ -88,6 +88,8 @@ pub(crate) struct Parties {
     /// By row; empty if there is no party.
     keeping: Vec<Keeping>,
     sorting: Vec<(u32, bool, bool, u32, usize)>,
+    /// The metres by which each of one group is behind its leader, and who they are.
+    strung_out: Vec<(f32, u32)>,
 }
 
 /// All that a party's steering reads.
@@ -122,7 +124,7 @@ impl Index {
 
     pub(super) fn gather_parties(&mut self, state: &State) {
         let mut parties = std::mem::take(&mut self.parties);
-        let Parties { bonded, all, rows, people, keeping, sorting } = &mut parties;
+        let Parties { bonded, all, rows, people, keeping, sorting, .. } = &mut parties;
         all.clear();
         rows.clear();
         people.clear();

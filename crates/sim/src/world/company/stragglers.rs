@@ -27,8 +27,8 @@ impl Index {
 
 impl World {
     pub(super) fn look_for_stragglers(&mut self) {
+        let mut strung_out = std::mem::take(&mut self.index.parties.strung_out);
         let (scene, index, now) = (&*self.scene, &self.index, self.state.tick);
-        let mut strung_out = Vec::new();
         for group in scene.cast.groups.iter().skip((now % LOOK_BACK) as usize).step_by(LOOK_BACK as usize) {
             let Some(&leader) = index.leader_of(&self.state, group) else { continue };
             part_if_settled(scene, &mut self.state, group, &leader);
@@ -39,13 +39,14 @@ impl World {
             let behind = |other: &Walker| Some((lag(scene, index, &leader, other)?.max(0.0), other.person));
             strung_out.clear();
             strung_out.extend(index.still_in(&self.state, group).filter_map(behind).filter(|lag| lag.0 < SHUT_DOOR));
-            strung_out.sort_by(|a, b| a.0.total_cmp(&b.0));
+            strung_out.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
             let gap = strung_out.windows(2).find(|pair| pair[1].0 - pair[0].0 > LEFT_BEHIND);
             if let Some(last) = gap.and_then(|pair| index.walker(&self.state, pair[1].1)) {
                 let signal = Signal::quiet(scene.library.words.straggler, Sense::Attention { to: leader.person }, last);
                 self.state.signals.push(signal);
             }
         }
+        self.index.parties.strung_out = strung_out;
     }
 }
 
