@@ -37,7 +37,7 @@ def plans(scale: int) -> Work:
     files = {
         "wkt": "POLYGON (" + ", ".join("(" + ", ".join(f"{x} {y}" for x, y in ring) + ")" for ring in rings) + ")",
         "geojson": json.dumps({"type": "Polygon", "coordinates": rings}),
-        "svg": f'<svg xmlns="http://www.w3.org/2000/svg"><g id="floor"><path fill-rule="evenodd" d="{paths}"/></g></svg>',
+        "svg": f'<svg xmlns="http://www.w3.org/2000/svg"><path id="floor" d="{paths}"/></svg>',
         "dxf": f"0\nSECTION\n2\nENTITIES\n{entities}0\nENDSEC\n0\nEOF\n",
     }
     for ending, text in files.items():
@@ -81,9 +81,10 @@ def hosting(scale: int) -> Work:
     yield "Python: `load`", size, lambda: passerby.Simulation.load("saved")
     people = hall.people()
     hall.set_minds_only()
+    instructions = [f"p{number}, wave" for number in range(few)]
     yield "Python: `place`", size, lambda: hall.place(people.person, people.position)
     yield "Python: `add_person`", f"{count // 10:,} to {size}", lambda: [hall.add_person() for _ in range(count // 10)]
-    yield "Python: `instruct`", f"{few:,} to {size}", lambda: [hall.instruct(f"p{n}, wave") for n in range(few)]
+    yield "Python: `instruct`", f"{few:,} to {size}", lambda: list(map(hall.instruct, instructions))
     yield "Python: the first `poses`", f"{few:,} people", lambda: hall.poses(np.arange(few))
     yield "Python: later `poses`", f"{few:,} people", lambda: hall.poses(np.arange(few))
 

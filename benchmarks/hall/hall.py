@@ -163,7 +163,9 @@ PARTS: list[Callable[[Bench], Iterator[str]]] = [halls, shinjuku, station, threa
 def main() -> None:
     names, conformance = [part.__name__ for part in PARTS], os.environ.get("PASSERBY_CONFORMANCE")
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--binaries", type=Path, required=True, help="a folder with passerby, examples/pace and examples/synthetic")
+    parser.add_argument(
+        "--binaries", type=Path, required=True, help="a folder with passerby, examples/pace and examples/synthetic"
+    )
     parser.add_argument("--quick", action="store_true", help="fewer repeats, and shorter runs of the slowest cases")
     parser.add_argument("--only", nargs="+", choices=names, default=names)
     parser.add_argument("--keep", type=Path, help="a folder in which to leave the scenes")

@@ -2,12 +2,14 @@
 
 use std::ops::Range;
 
-use passerby_source::{Problem, Row, Source, Table};
+use passerby_source::{Problem, Problems, Row, Source, Table, is_same_name};
 
 use crate::{Batch, Kind, LANES, Network, Node, NodeId, Program, Real};
 
 /// Columns whose heading starts so are passed over.
 const EXPECTED: &str = "expect:";
+/// Reading stops after this many problems.
+const MOST_PROBLEMS: usize = 100;
 const UNOBSERVED: u16 = u16::MAX;
 
 /// A row for each case and a column for each node that may be observed.
@@ -38,36 +40,46 @@ impl Cases {
     }
 
     /// Reads CSV with the names of nodes as headings and of states in the cells. An empty cell is unobserved.
-    pub fn read(source: &Source, network: &Network) -> Result<Self, Problem> {
+    pub fn read(source: &Source, network: &Network) -> Result<Self, Problems> {
         let table = Self::table(source, network)?;
         let locate = |row, problem: Problem| table.problem(row, problem.cause).hint(problem.hint);
         let mut places = Vec::new();
         let mut cases = Self { source: Some(source.clone()), ..Self::new(&[]) };
         for (place, heading) in table.header().cells().enumerate() {
-            if network.find(heading).is_none() && (heading.is_empty() || is_expectation(heading)) {
+            if network.find(heading).is_none()
+                && (heading.is_empty() || heading.starts_with('#') || is_expectation(heading))
+            {
                 continue;
             }
             let id = column(network, heading)
                 .map_or_else(|| network.require(heading), Ok)
                 .map_err(|problem| locate(table.header(), problem))?;
             if network.node(id).kind() == Kind::Utility {
-                return Err(table.problem(table.header(), format!("`{heading}` is a utility, and cannot be observed")));
+                return Err(table
+                    .problem(table.header(), format!("`{heading}` is a utility, and cannot be observed"))
+                    .into());
             }
             if cases.columns.contains(&id) {
-                return Err(table.problem(table.header(), format!("there are two columns `{heading}`")));
+                return Err(table.problem(table.header(), format!("there are two columns `{heading}`")).into());
             }
             places.push(place);
             cases.columns.push(id);
         }
+        let mut problems = Problems::default();
         for row in rows(&table) {
-            let row = row?;
+            if problems.0.len() >= MOST_PROBLEMS {
+                break;
+            }
+            let Some(row) = problems.keep(row) else { continue };
             for (&place, &id) in places.iter().zip(&cases.columns) {
                 let state = state(network.node(id), row.cell(place));
-                cases.cells.push(state.map_err(|problem| table.problem(&row, problem.cause).hint(problem.hint))?);
+                cases.cells.extend(
+                    problems.keep(state.map_err(|problem| table.problem(&row, problem.cause).hint(problem.hint))),
+                );
             }
             cases.rows += 1;
         }
-        Ok(cases)
+        problems.or(cases)
     }
 
     fn table(source: &Source, network: &Network) -> Result<Table, Problem> {
@@ -136,7 +148,7 @@ fn rows(table: &Table) -> impl Iterator<Item = Result<Row, Problem>> {
 
 /// The only name that differs from `word` at most in capitals. A spreadsheet turns `true` into `TRUE`.
 fn only_alike<'a>(names: impl Iterator<Item = &'a str>, word: &str) -> Option<usize> {
-    let mut alike = names.enumerate().filter(|(_, name)| name.eq_ignore_ascii_case(word));
+    let mut alike = names.enumerate().filter(|(_, name)| is_same_name(name, word));
     alike.next().filter(|_| alike.next().is_none()).map(|(at, _)| at)
 }
 

@@ -127,3 +127,25 @@ fn the_warm_up_is_simulated_but_not_recorded() {
     assert!(passerby(folder, 0, &["why", "warm", "jane-1", "--at", "20"]).contains("was walking"));
     assert!(passerby(folder, 0, &["run", door, "--out", "short", "--set", "warm_up=50"]).contains("warm-up"));
 }
+
+#[test]
+fn sheets_take_clock_times_and_either_form_of_an_accent_and_no_export_replaces_one() {
+    let folder = tempfile::tempdir().unwrap();
+    let (here, people) = (folder.path(), "id;x;y;entry_time\nZo\u{eb};1;1;09:00:05\nb;3;3;9:01 AM\n");
+    let scene = "clock = '09:00'\nties = 'ties.csv'\nlevel = [{ name = 'l', plan = 'l.wkt' }]\ncrowd = [{ name = 'c', people = 'people.csv' }]";
+    for (name, text) in [
+        ("scene.toml", scene),
+        ("l.wkt", "POLYGON ((0 0, 5 0, 5 5, 0 5, 0 0))"),
+        ("people.csv", people),
+        ("ties.csv", "person,knows\nZoe\u{308},b"),
+    ] {
+        std::fs::write(here.join(name), text).unwrap();
+    }
+    passerby(here, 0, &["run", ".", "--duration", "61"]);
+    for (person, time) in [("Zo\u{eb}", "5.0 s  Entered"), ("b", "60.0 s  Entered")] {
+        assert!(passerby(here, 0, &["why", "runs/1", person]).contains(time));
+    }
+    assert!(passerby(here, 2, &["export", "runs/1", "people.csv"]).contains("made from"));
+    assert_eq!(std::fs::read_to_string(here.join("people.csv")).unwrap(), people);
+    assert!(passerby(here, 2, &["check", "ties.csv"]).contains("with their scene"));
+}

@@ -8,9 +8,7 @@ use common::{refused, succeeds};
 fn a_visitor_is_trained_by_rating_runs() {
     let folder = tempfile::tempdir().unwrap();
     let here = folder.path();
-    for entry in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../../examples/park")).unwrap().flatten() {
-        std::fs::copy(entry.path(), here.join(entry.file_name())).unwrap();
-    }
+    succeeds(here, &format!("new . --from {}/../../examples/park", env!("CARGO_MANIFEST_DIR").replace(' ', "~")));
     let each = succeeds(here, "train run . visitors-1 --each --duration 12");
     assert!(each.contains("3: athlete alone\n      0.0 s  jog, by athlete"), "{each}");
     succeeds(here, "train rate . runs/3 visitors-1 1 --to 10");

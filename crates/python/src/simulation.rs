@@ -14,6 +14,7 @@ use crate::bridge::{Signals, assignments, refused, to_json, warn};
 #[pyclass(module = "passerby._native")]
 pub struct Simulation(passerby::Simulation);
 
+type Point = (f64, f64, Option<f64>);
 type Mesh<'py> = (String, PyReadonlyArray2<'py, f64>, PyReadonlyArray2<'py, u32>, f64);
 type Skeleton<'py> = (Bound<'py, PyArray1<i64>>, Bound<'py, PyArray2<f32>>, f32);
 
@@ -49,6 +50,16 @@ fn rows<'a, T: Element, const N: usize>(array: &'a PyReadonlyArray2<T>) -> PyRes
 #[pyfunction]
 pub fn names_in_poses() -> (Vec<&'static str>, Vec<&'static str>) {
     (Joint::ALL.map(Joint::name).into(), EXPRESSIONS.into())
+}
+
+impl Simulation {
+    /// With no height, it is that of `person` if they are there, and otherwise of the only level.
+    fn position(&self, (x, y, z): Point, person: Option<u32>) -> PyResult<[f64; 3]> {
+        let world = self.0.world();
+        let own = || Some(world.figure(person?)?.position[2]);
+        let z = z.or_else(own).or((world.scene().levels().len() == 1).then_some(0.0));
+        z.map(|z| [x, y, z]).ok_or_else(|| refused("the scene has several levels, so a position needs x, y and z"))
+    }
 }
 
 #[pymethods]
@@ -160,12 +171,13 @@ impl Simulation {
     fn add_person(
         &mut self,
         names: [Option<String>; 3],
-        position: Option<[f64; 3]>,
+        position: Option<Point>,
         heading: Option<f32>,
         traits: Vec<(String, Trait)>,
     ) -> PyResult<u32> {
         let [name, crowd, goal] = names.each_ref().map(Option::as_deref);
         let traits: Vec<_> = traits.iter().map(|(name, given)| (name.as_str(), given.value())).collect();
+        let position = position.map(|position| self.position(position, None)).transpose()?;
         self.0.add_person(&NewPerson { name, crowd, position, heading, goal, traits: &traits }).map_err(refused)
     }
 
@@ -181,8 +193,8 @@ impl Simulation {
         self.0.instruct(text).map_err(refused)
     }
 
-    fn add_object(&mut self, kind: &str, position: [f64; 3], heading: f32) -> PyResult<u32> {
-        self.0.add_object(kind, position, heading).map_err(refused)
+    fn add_object(&mut self, kind: &str, position: Point, heading: f32) -> PyResult<u32> {
+        self.0.add_object(kind, self.position(position, None)?, heading).map_err(refused)
     }
 
     fn remove_object(&mut self, object: u32) -> PyResult<()> {
@@ -193,8 +205,8 @@ impl Simulation {
         self.0.start_event_at(kind, person).map_err(refused)
     }
 
-    fn start_event_on(&mut self, kind: &str, position: [f64; 3]) -> PyResult<()> {
-        self.0.start_event_on(kind, position).map_err(refused)
+    fn start_event_on(&mut self, kind: &str, position: Point) -> PyResult<()> {
+        self.0.start_event_on(kind, self.position(position, None)?).map_err(refused)
     }
 
     fn trigger(&mut self, event: &str) -> PyResult<()> {
@@ -213,13 +225,14 @@ impl Simulation {
     fn drive(
         &mut self,
         person: u32,
-        position: [f64; 3],
+        position: Point,
         angles: [Option<f32>; 2],
         words: [Option<String>; 2],
         radius: f32,
         heeded: f32,
     ) -> PyResult<()> {
         let ([heading, gaze], [posture, gesture]) = (angles, words.each_ref().map(Option::as_deref));
+        let position = self.position(position, Some(person))?;
         self.0.drive(person, &Drive { position, heading, gaze, posture, gesture, radius, heeded }).map_err(refused)
     }
 

@@ -19,7 +19,7 @@ BLOCK = re.compile(r"^(?:`([\w.]+)`:\n\n)?```(\w+)\n(.*?)^```$", re.MULTILINE | 
 def follow(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     program = f"'{os.environ['PASSERBY']}'" if "PASSERBY" in os.environ else "python -m passerby"
-    commands = f"python() {{ '{sys.executable}' \"$@\"; }}; passerby() {{ {program} \"$@\"; }}\n"
+    commands = f'python() {{ \'{sys.executable}\' "$@"; }}; passerby() {{ {program} "$@"; }}\n'
 
     def follow(page, *brought):
         printed = ""

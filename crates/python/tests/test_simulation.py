@@ -42,7 +42,7 @@ def test_people_objects_and_events_come_and_go(room):
     assert (room.word(people.posture[0]), room.word(people.gesture[0])) == ("sitting", None)
     assert "Was directed" in repr(room.why(people.person[0]))
 
-    poses = room.poses([0])
+    poses = room.poses(["sitter"])
     assert poses.turns.shape == (1, len(passerby.JOINTS), 4)
     assert poses.joints[0, passerby.JOINTS.index("Head"), 2] < 0.8 * room.skeleton(0).height
 
@@ -108,3 +108,17 @@ def test_mistakes_are_named(room):
     ]:
         with pytest.raises(passerby.InputError, match=expected):
             attempt()
+
+
+def test_someone_who_is_driven_with_no_height_goes_up_a_stair_and_stays_there():
+    scene = """level = [{ name = "low", plan = "room.wkt" }, { name = "high", plan = "room.wkt", elevation = 2 }]
+    stair = [{ name = "stair", from = "low", to = "high", line = "LINESTRING (3 5, 7 5)", width = 2 }]"""
+    house = passerby.Simulation(text=scene, files={"room.wkt": MESH})
+    with pytest.raises(passerby.InputError, match="several levels"):
+        house.add_person("player", (1, 5))
+    house.add_person("player", (1, 5, 0))
+    for tick in range(81):
+        house.step()
+        house.drive("player", (1 + 0.1 * tick, 5))
+    house.step()
+    assert house.positions().tolist() == [[9, 5, 2]]

@@ -9,7 +9,7 @@ mod spanned;
 mod table;
 mod toml_file;
 
-pub use problem::{Problem, Problems, brief, nearest};
+pub use problem::{Problem, Problems, brief, is_same_name, nearest};
 pub use source::{MAX_FILE_BYTES, Source, Span};
 pub use spanned::{AnyValue, Spanned, schema_of};
 pub use table::{Row, Table, csv_cell, spreadsheet_safe};

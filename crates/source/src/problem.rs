@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use unicode_normalization::UnicodeNormalization;
+
 /// More problems than this are counted but not printed.
 const MOST_SHOWN: usize = 30;
 /// Where no name is near, a list of candidates up to this long is given whole.
@@ -48,6 +50,12 @@ impl Problem {
             None => self,
         }
     }
+}
+
+/// Whether two names differ at most in ASCII capitals, and in how their accents are stored.
+pub fn is_same_name(a: &str, b: &str) -> bool {
+    let folded = |name| UnicodeNormalization::nfd(name).map(|letter: char| letter.to_ascii_lowercase());
+    a.eq_ignore_ascii_case(b) || !(a.is_ascii() || b.is_ascii()) && folded(a).eq(folded(b))
 }
 
 /// A number for a message, with an exponent where its digits would run on.

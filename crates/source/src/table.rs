@@ -1,6 +1,7 @@
 //! CSV as spreadsheets save it.
 
 use std::borrow::Cow;
+use std::sync::OnceLock;
 
 use crate::{Problem, Source};
 
@@ -16,6 +17,8 @@ pub struct Table {
     header: Row,
     /// The byte after the header.
     body: usize,
+    /// Whether any number plainly has a decimal point, and a decimal comma.
+    plain_marks: OnceLock<[bool; 2]>,
 }
 
 /// One row of a [`Table`].
@@ -64,7 +67,10 @@ impl Table {
                 let known = header.cells().filter(|cell| is_column(cell)).count();
                 let score = (known, header.cells().filter(|cell| !cell.is_empty()).count() > 1);
                 if best.as_ref().is_none_or(|(best, _)| score > *best) {
-                    best = Some((score, Self { source: source.clone(), delimiter, header, body }));
+                    best = Some((
+                        score,
+                        Self { source: source.clone(), delimiter, header, body, plain_marks: OnceLock::new() },
+                    ));
                 }
             }
         }
@@ -95,26 +101,50 @@ impl Table {
         self.source.problem(row.start..row.start, cause)
     }
 
-    /// The finite number in a cell, or `None` if it is empty. A comma is a decimal mark, unless it could as well
-    /// separate thousands.
+    /// The finite number in a cell, or `None` if it is empty. A point or a comma is a decimal mark, unless it could as
+    /// well separate thousands.
     pub fn number(&self, row: &Row, column: usize) -> Result<Option<f64>, Problem> {
         let cell = row.cell(column);
         if cell.is_empty() {
             return Ok(None);
         }
         let refuse = |why: &str| self.problem(row, format!("`{cell}` in column `{}` {why}", self.header.cell(column)));
-        if let Some((whole, fraction)) = cell.split_once(',')
-            && self.delimiter == b','
-            && fraction.len() == 3
-            && !whole.trim_start_matches('-').starts_with('0')
+        if let Some((mark, true)) = mark_of(cell)
+            && !self.is_decimal(mark)
         {
-            return Err(refuse("may have a decimal comma or a thousands separator").hint("write it with a point"));
+            let why =
+                format!("may have a decimal {} or a thousands separator", if mark == '.' { "point" } else { "comma" });
+            return Err(refuse(&why).hint("leave the separator out, or add a fourth decimal"));
         }
         match cell.replacen(',', ".", 1).replacen('\u{2212}', "-", 1).parse::<f64>() {
             Ok(number) if number.is_finite() => Ok(Some(number)),
             _ => Err(refuse("is not a number")),
         }
     }
+
+    /// Whether a mark that could separate thousands does not: by the file's other numbers, or else by its delimiter.
+    fn is_decimal(&self, mark: char) -> bool {
+        if self.delimiter == b',' {
+            return mark == '.';
+        }
+        let plain_marks = self.plain_marks.get_or_init(|| {
+            let mut seen = [false; 2];
+            for row in self.rows().flatten() {
+                row.cells().filter_map(mark_of).filter(|it| !it.1).for_each(|it| seen[usize::from(it.0 == ',')] = true);
+            }
+            seen
+        });
+        let [own, other] = [mark == ',', mark != ','].map(|is_comma| plain_marks[usize::from(is_comma)]);
+        !other && (own || (mark == ',') == (self.delimiter == b';'))
+    }
+}
+
+/// The point or comma in a plain number, and whether it could separate thousands.
+fn mark_of(cell: &str) -> Option<(char, bool)> {
+    let (whole, fraction) = cell.trim_start_matches(['-', '+', '\u{2212}']).split_once(['.', ','])?;
+    let is_number = !fraction.is_empty() && whole.bytes().chain(fraction.bytes()).all(|byte| byte.is_ascii_digit());
+    let may_be_thousands = fraction.len() == 3 && (1..=3).contains(&whole.len()) && !whole.starts_with('0');
+    is_number.then_some((if cell.contains(',') { ',' } else { '.' }, may_be_thousands))
 }
 
 /// `text` as a CSV cell that no spreadsheet takes for a formula.

@@ -63,3 +63,17 @@ fn all_the_mistakes_of_a_toml_file_are_told_together() {
     let problems = Source::new("file", text).toml::<Item>().unwrap_err();
     assert_eq!(problems.0.iter().map(|problem| problem.line.unwrap()).collect::<Vec<_>>(), [2, 4, 7, 10], "{problems}");
 }
+
+#[test]
+fn a_mark_that_may_separate_thousands_goes_by_the_rest_of_the_file() {
+    let first = |text: &str| {
+        let table = table(text);
+        table.number(&table.rows().next().unwrap().unwrap(), 1).ok().flatten()
+    };
+    for text in ["id,x\na,1.200", "id;x\na;1,200", "id;x\na;1.200\nb;2.5", "id\tx\na\t1,200\nb\t0,125"] {
+        assert_eq!(first(text), Some(1.2), "{text}");
+    }
+    for text in ["id;x\na;1.200", "id;x\na;1.200\nb;2,5", "id;x\na;1,200\nb;2.5", "id\tx\na\t1,200"] {
+        assert_eq!(first(text), None, "{text}");
+    }
+}

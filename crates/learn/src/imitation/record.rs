@@ -122,7 +122,7 @@ impl Record {
     /// Adds the choices in a file. An empty cell is unobserved. After an error nothing has changed.
     pub fn read(&mut self, source: &Source) -> Result<(), Problem> {
         sheet::check_format(source, KIND)?;
-        let cases = Cases::read(source, &self.blank)?;
+        let cases = Cases::read(source, &self.blank).map_err(passerby_source::Problems::first)?;
         if let Some(missing) = (0..=self.action().0).map(NodeId).find(|id| !cases.columns().contains(id)) {
             let name = self.blank.node(missing).name();
             return Err(Problem::in_file(source.name(), format!("the column `{name}` is missing")));

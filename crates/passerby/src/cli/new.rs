@@ -90,8 +90,11 @@ pub fn new(folder: &Path, from: Option<&Path>) -> Result<String, Problems> {
 
 /// The scene and its own files. Those that lay outside its folder are brought inside, and named anew where it lists them.
 fn copies(scene: &Scene) -> Vec<(PathBuf, String)> {
+    // What has yet to be learnt is held as an empty file.
+    let is_there = |path: &str| scene.files().folder().is_some_and(|folder| folder.join(path).exists());
+    let own = scene.files().own().filter(|(path, source)| !source.text().is_empty() || is_there(path));
     let mut files: Vec<(PathBuf, String)> =
-        scene.files().own().map(|(path, source)| (inside(path), source.text().to_owned())).collect();
+        own.map(|(path, source)| (inside(path), source.text().to_owned())).collect();
     // The scene may name a file whole, or give its folder apart.
     let outside = scene.files().own().map(|(path, _)| path).filter(|path| inside(path) != tidied(path));
     let written: Vec<&str> = outside.flat_map(|path| Path::new(path).ancestors().filter_map(Path::to_str)).collect();

@@ -119,7 +119,7 @@ fn whoever_is_looked_at_is_sent_for_help_and_brings_an_officer() {
     hall.start_event_at("collapse", patient).unwrap();
     run(&mut hall, 2.5);
     assert_eq!(hall.say(player, "You, get help!").unwrap(), Some(sent));
-    refused(hall.say(player, "person-5, get help"), "out of earshot");
+    refused(hall.say(player, "Excuse me, get help, person-5"), "out of earshot");
     run(&mut hall, 35.0);
     let story = hall.why(sent).unwrap().to_string();
     assert!(story.contains("say “You, get help!”") && story.contains("Someone needs your help"), "{story}");

@@ -116,10 +116,8 @@ def array(given: ArrayLike, name: str, kind: str, columns: int | None = None) ->
     return converted
 
 
-def point(given: ArrayLike) -> tuple[float, float, float]:
-    """x and y alone are at height 0."""
+def point(given: ArrayLike) -> tuple[float, float, float | None]:
     metres = array(given, "position", "float64").tolist()
     if len(metres) not in (2, 3):
         raise InputError(f"a position is x, y and perhaps z, not {given!r}")
-    x, y, z = [*metres, 0.0][:3]
-    return x, y, z
+    return metres[0], metres[1], metres[2] if len(metres) == 3 else None

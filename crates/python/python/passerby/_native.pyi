@@ -10,7 +10,7 @@ from ._arguments import Running, StrPath
 
 _Columns = list[tuple[str, NDArray[np.int64]]]
 
-_Point = tuple[float, float, float]
+_Point = tuple[float, float, float | None]
 
 VERSION: str
 

@@ -24,7 +24,8 @@ class Simulation:
     """A running scene: a file, a shipped name, or the TOML in `text`.
 
     `files` supplies files that the scene names, a `.wkt` plan perhaps as a `Mesh`. A person is given by name or by
-    number. A position's height picks the floor. A change shows after the next step, and a refused one changes nothing.
+    number. A position's height picks the floor; it may be left out for someone who is driven on, and where there is
+    one level. A change shows after the next step, and a refused one changes nothing.
     """
 
     def __init__(
@@ -102,8 +103,8 @@ class Simulation:
         return Wishes(*self._it.wishes())
 
     def poses(self, people: ArrayLike, time: float | None = None) -> Poses:
-        """At a time in the last step, its end by default, for those of these numbers who are there."""
-        return Poses(*self._it.poses(array(people, "people", "uint32"), self.time if time is None else time))
+        """At a time in the last step, its end by default, for those of these people who are there."""
+        return Poses(*self._it.poses(self._numbers(people), self.time if time is None else time))
 
     def skeleton(self, person: Person) -> Skeleton:
         return Skeleton(*self._it.skeleton(self.person(person)))
@@ -119,6 +120,12 @@ class Simulation:
         if not 0 <= (number := person.__index__()) < MOST_PEOPLE:
             raise InputError(f"nobody has the number {number}")
         return number
+
+    def _numbers(self, people: ArrayLike) -> NDArray[np.uint32]:
+        if isinstance(people, list | tuple) and any(isinstance(person, str) for person in people):
+            people = [self.person(person) for person in people]
+        numbers: NDArray[np.uint32] = array(people, "people", "uint32")
+        return numbers
 
     def name(self, person: Person) -> str:
         return self._it.name(self.person(person))
@@ -237,7 +244,7 @@ class Simulation:
     def place(self, people: ArrayLike, positions: ArrayLike, headings: ArrayLike | None = None) -> None:
         """Says where people are now: x, y and z in each row. Those who have left are passed over."""
         turned = None if headings is None else array(headings, "headings", "float32")
-        self._it.place(array(people, "people", "uint32"), array(positions, "positions", "float64", 3), turned)
+        self._it.place(self._numbers(people), array(positions, "positions", "float64", 3), turned)
 
     def __repr__(self) -> str:
         return f"<Simulation at {self.time} s, with {len(self.positions())} people>"

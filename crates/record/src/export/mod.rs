@@ -24,7 +24,8 @@ pub struct Exported {
 }
 
 /// Writes the selection of the run in `dir` in the format that the ending of `file` names, and returns every file
-/// written. Files that are there are replaced once all the new ones are whole, unless they are a run's own.
+/// written. Files that are there are replaced once all the new ones are whole, unless they are a run's own or
+/// what it was made from.
 pub fn export(dir: &Path, file: &Path, selection: &Selection) -> Result<Vec<PathBuf>, Problem> {
     let exported = export_dressed(dir, file, selection, &Dressing::default());
     exported.map(|exported| exported.files).map_err(Problems::first)
@@ -71,6 +72,11 @@ pub fn export_dressed(
         return Err(Problem::in_file(dir.display(), "nobody was recorded in this selection").into());
     }
     let whole = targets.into_iter().map(Target::finish).collect::<Result<Vec<_>, _>>()?;
+    if let Some((_, path)) = whole.iter().find(|(_, path)| target::may_be_a_source(path, dir)) {
+        let problem =
+            Problem::in_file(path.display(), "the run was made from a file of this name, and it is not replaced");
+        return Err(problem.hint("choose another name").into());
+    }
     let files = whole.into_iter().map(|(draft, path)| draft.commit().map(|()| path)).collect::<Result<_, _>>()?;
     Ok(Exported { files, notes })
 }

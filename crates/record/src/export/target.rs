@@ -1,5 +1,6 @@
 //! A file that an export writes.
 
+use std::ffi::OsStr;
 use std::fs::File;
 use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
@@ -7,7 +8,7 @@ use std::path::{Path, PathBuf};
 use passerby_source::Problem;
 
 use crate::folder::Draft;
-use crate::run::is_own_name;
+use crate::run::{INPUTS, is_own_name};
 use crate::setting;
 
 const BUFFER_BYTES: usize = 256 << 10;
@@ -30,6 +31,17 @@ fn belongs_to_a_run(path: &Path) -> bool {
         part.file_name().is_some_and(|name| is_own_name(&name.to_string_lossy()))
             && part.with_file_name(setting::FILE).exists()
     })
+}
+
+/// Whether `path` is there, and is named as one of a run's inputs. It may have been edited since, so its content tells nothing.
+pub(super) fn may_be_a_source(path: &Path, run: &Path) -> bool {
+    fn holds(folder: &Path, name: &OsStr) -> bool {
+        std::fs::read_dir(folder).into_iter().flatten().flatten().any(|entry| {
+            entry.file_name().eq_ignore_ascii_case(name)
+                || entry.file_type().is_ok_and(|kind| kind.is_dir()) && holds(&entry.path(), name)
+        })
+    }
+    path.exists() && path.file_name().is_some_and(|name| holds(&run.join(INPUTS), name))
 }
 
 /// `out.NAME.txt` for `out.txt`, with each name made fit for a file and unlike the others.

@@ -123,7 +123,8 @@ impl Cast {
         notices: &mut Vec<String>,
     ) -> Result<Self, Problems> {
         let problems = repeated(source, "a crowd", file.crowd.iter().map(|crowd| &crowd.name));
-        let mut loader = Loader { source, ground, library, problems, notices };
+        let clock = file.clock.as_ref().and_then(|clock| super::schedule::time_of_day(clock.get_ref()).ok());
+        let mut loader = Loader { clock, source, ground, library, problems, notices };
         let declared = loader.library.traits.all.values().map(|declared| declared.default.clone()).collect();
         let defaults = loader.traits(&file.traits, declared);
         let mut cast = Self::default();
@@ -170,17 +171,21 @@ impl Cast {
     }
 
     pub fn find(&self, name: &str) -> Result<u32, Problem> {
+        let alike = || find(name, "person", self.members.iter().map(|member| member.name.as_str())).map(|it| it as u32);
+        self.exactly(name).map_or_else(alike, Ok)
+    }
+
+    /// Among those whom the scene's files give.
+    pub fn exactly(&self, name: &str) -> Option<u32> {
         let key = hash(name);
         let first = self.by_key.partition_point(|&person| self.members[person as usize].key < key);
-        let exact =
-            self.by_key.get(first).map(|&person| person as usize).filter(|&person| self.members[person].name == name);
-        exact
-            .map_or_else(|| find(name, "person", self.members.iter().map(|member| member.name.as_str())), Ok)
-            .map(|person| person as u32)
+        self.by_key.get(first).copied().filter(|&person| self.members[person as usize].name == name)
     }
 }
 
 struct Loader<'a> {
+    /// The time of day at the start.
+    clock: Option<f64>,
     source: &'a Source,
     ground: &'a Ground,
     library: &'a mut Library,
@@ -312,7 +317,7 @@ impl Loader<'_> {
             }
             (None, Some(path)) => {
                 let table = files.beside_scene(path.get_ref()).map_err(|problem| locate(problem, self.source, path))?;
-                let rows = people_file::read(&table, Some((crowd, self.ground)), room, self.library)?;
+                let rows = people_file::read(&table, Some((crowd, self.ground, self.clock)), room, self.library)?;
                 rows.into_iter().map(|(name, given)| member(name, Some(Box::new(given)))).collect()
             }
             _ => {

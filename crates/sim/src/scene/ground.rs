@@ -248,7 +248,7 @@ impl Level {
 pub(crate) fn find<'a>(name: &str, what: &str, names: impl Iterator<Item = &'a str> + Clone) -> Result<usize, Problem> {
     names.clone().position(|known| known == name).map_or_else(
         || {
-            let mut alike = names.clone().enumerate().filter(|(_, known)| known.eq_ignore_ascii_case(name));
+            let mut alike = names.clone().enumerate().filter(|(_, known)| passerby_source::is_same_name(known, name));
             match (alike.next(), alike.next()) {
                 (Some((position, _)), None) => Ok(position),
                 _ => Err(Problem::new(format!("there is no {what} called `{name}`")).suggest(name, names.clone())),

@@ -1,6 +1,5 @@
 //! Finding people by name, and adding those whom a host brings during a run.
 
-use std::collections::HashMap;
 use std::sync::OnceLock;
 
 use passerby_source::{Problem, Problems, Source};
@@ -37,10 +36,7 @@ impl Scene {
     }
 
     fn exactly(&self, name: &str) -> Option<u32> {
-        let roll = self
-            .roll
-            .get_or_init(|| self.members().iter().map(|member| member.key).zip(0..).collect::<HashMap<_, _>>());
-        roll.get(&hash(name)).copied().filter(|&person| self.members()[person as usize].name == name)
+        self.cast.exactly(name).or_else(|| self.added.get(name).copied())
     }
 
     pub(crate) fn crowd_to_join(&self, name: Option<&str>) -> Result<usize, Problem> {
@@ -66,9 +62,7 @@ impl Scene {
         let &Guest { crowd, start, goal, .. } = guest;
         let (heading, traits, key) = (guest.heading.map(f64::from), guest.traits.clone(), hash(&guest.name));
         let given = Some(Box::new(Given { start, heading, goal, traits, ..Given::default() }));
-        if let Some(roll) = self.roll.get_mut() {
-            roll.insert(key, self.cast.members.len() as u32);
-        }
+        self.added.insert(guest.name.clone(), self.cast.members.len() as u32);
         self.cast.members.push(Member { name: guest.name.clone(), key, crowd, given, group: None });
         self.names = OnceLock::new();
     }

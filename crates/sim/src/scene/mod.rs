@@ -97,8 +97,8 @@ pub struct Scene {
     pub(crate) ensembles: ensembles::Ensembles,
     pub(crate) script: Script,
     names: OnceLock<Names>,
-    /// People by the hash of their name. It is only looked up, never iterated.
-    roll: OnceLock<std::collections::HashMap<u64, u32>>,
+    /// Those whom a host has added, by name. It is only looked up, never iterated.
+    added: std::collections::HashMap<String, u32>,
     measures: Vec<Measure>,
 }
 
@@ -118,16 +118,13 @@ impl Scene {
         let (Some(mut library), Some(mut ground)) = (library, ground) else { return Err(problems) };
 
         let mut notices = ground.notices.clone();
-        let Some(cast) =
-            problems.keep(Cast::load(&source, &file, duration, &mut files, &ground, &mut library, &mut notices))
-        else {
-            return Err(problems);
-        };
+        let cast = problems.keep(Cast::load(&source, &file, duration, &mut files, &ground, &mut library, &mut notices));
         let measures = problems.keep(measures::load(&source, &file.measure, &ground, &mut notices)).unwrap_or_default();
         let furniture =
             problems.keep(Furniture::load(&source, &file.object, &mut ground, &mut library)).unwrap_or_default();
         let warm_up = file.warm_up.as_ref().and_then(|time| problems.keep(seconds(&source, time, "warm_up")));
         let perception = problems.keep(Perception::load(&source, &file.perception)).unwrap_or_default();
+        let Some(cast) = cast else { return Err(problems) };
         let mut scene = problems.or(Self {
             title: file.title.clone().unwrap_or_else(|| {
                 Path::new(source.name()).file_stem().unwrap_or_default().to_string_lossy().into_owned()
@@ -155,7 +152,7 @@ impl Scene {
             ensembles: Default::default(),
             script: Script::default(),
             names: OnceLock::new(),
-            roll: OnceLock::new(),
+            added: Default::default(),
         })?;
 
         for Measure { during, .. } in &mut scene.measures {

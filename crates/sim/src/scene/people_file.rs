@@ -8,6 +8,7 @@ use passerby_space::Spot;
 use passerby_space::route::Footing;
 
 use super::crowd::{Crowd, Given};
+use super::schedule::{needs_a_clock, time_of_day};
 use super::selves::SelfImage;
 use super::sheet::{Cells, Sheet};
 use super::starts::unreachable_goal;
@@ -23,6 +24,9 @@ const ROUNDING: f32 = 0.01;
 
 const FOOTER: &str = "every row under the header is a person; empty cells for `x` and `y` give a drawn start";
 
+/// The people's crowd, their ground, and the time of day at the start.
+type Surroundings<'a> = (&'a Crowd, &'a Ground, Option<f64>);
+
 fn is_total(id: &str) -> bool {
     let first_word = id.split(|letter: char| !letter.is_alphanumeric()).next().unwrap_or_default();
     ["total", "sum", "count"].iter().any(|word| first_word.eq_ignore_ascii_case(word))
@@ -30,6 +34,11 @@ fn is_total(id: &str) -> bool {
 
 /// Checks what can be checked of a people file without its scene, and says what it holds.
 pub fn check_people_file(source: &Source, registry: Registry) -> Result<String, Problems> {
+    let is_its_own = |heading: &str| COLUMNS[..3].iter().any(|column| column.eq_ignore_ascii_case(heading));
+    if !passerby_source::Table::read(source, is_its_own)?.header().cells().any(is_its_own) {
+        let problem = Problem::in_file(source.name(), "this has no `id`, `x` or `y`, so it is no people file");
+        return Err(problem.hint("ties and timetables are checked with their scene, and cases by `net batch`").into());
+    }
     let mut files = Files::in_folder(Source::new("", ""), Path::new(""));
     let mut library = Library::load(&mut files, Vec::new(), Networks::default(), registry)?;
     let people = read(source, None, MAX_PEOPLE, &mut library)?;
@@ -42,7 +51,7 @@ pub fn check_people_file(source: &Source, registry: Registry) -> Result<String, 
 /// Each person's name and what their row gives. `room` is how many more people the scene may have.
 pub(super) fn read(
     source: &Source,
-    scene: Option<(&Crowd, &Ground)>,
+    scene: Option<Surroundings>,
     room: usize,
     library: &mut Library,
 ) -> Result<Vec<(String, Given)>, Problems> {
@@ -65,7 +74,7 @@ pub(super) fn read(
 }
 
 impl Cells<'_> {
-    fn given(&self, scene: Option<(&Crowd, &Ground)>, library: &mut Library) -> Result<Given, Problem> {
+    fn given(&self, scene: Option<Surroundings>, library: &mut Library) -> Result<Given, Problem> {
         let mut traits = Vec::new();
         for name in &self.sheet.columns {
             if let (Some((index, _, declared)), Some(cell)) = (library.traits.all.get_full(name), self.text(name)) {
@@ -78,9 +87,9 @@ impl Cells<'_> {
         }
         // Degrees would be read as a great many turns.
         let heading = self.number("heading", [-7.0, 7.0]).map_err(|problem| problem.hint("headings are in radians"))?;
-        let (point, entry_time) = (self.point()?, self.number("entry_time", [0.0, MAX_SECONDS])?);
+        let (point, entry_time) = (self.point()?, self.entry_time(scene)?);
         let image = SelfImage::of_row(self, &library.identities)?;
-        let Some((crowd, ground)) = scene else { return Ok(Given::default()) };
+        let Some((crowd, ground, _)) = scene else { return Ok(Given::default()) };
         let goal = self.text("goal").map(|name| ground.place(name)).transpose()?;
         let start = point.map(|point| self.start(point, crowd, ground)).transpose()?;
         if let Some((level, footing)) = start {
@@ -93,6 +102,20 @@ impl Cells<'_> {
         }
         let [character, group] = ["character", "group"].map(|name| self.text(name).map(str::to_owned));
         Ok(Given { start, heading, entry_time, goal, traits, character, group, image })
+    }
+
+    /// Seconds from the start, or a time of day.
+    fn entry_time(&self, scene: Option<Surroundings>) -> Result<Option<f64>, Problem> {
+        let is_of_the_day = |text: &&str| text.contains(':') || text.ends_with(['m', 'M']);
+        let Some(text) = self.text("entry_time").filter(is_of_the_day) else {
+            return self.number("entry_time", [0.0, MAX_SECONDS]);
+        };
+        let time = time_of_day(text)?;
+        match scene.map_or(Some(0.0), |(.., clock)| clock).ok_or_else(needs_a_clock)? {
+            clock if time < clock => Err(Problem::new(format!("`{text}` is before the scene's `clock`"))
+                .hint("for the next day, give seconds from the start")),
+            clock => Ok(Some(time - clock)),
+        }
     }
 
     fn point(&self) -> Result<Option<[f64; 2]>, Problem> {

@@ -32,7 +32,7 @@ pub(super) struct EntryFile {
 }
 
 /// Seconds since midnight, for such as `9:30`, `09:30:15` and `1:05 PM`.
-fn time_of_day(text: &str) -> Result<f64, Problem> {
+pub(super) fn time_of_day(text: &str) -> Result<f64, Problem> {
     let lower = text.to_lowercase().replace(['.', ' ', '\u{a0}', '\u{202f}'], "");
     let (digits, half) = [("am", 0), ("pm", 12)]
         .iter()
@@ -53,6 +53,10 @@ fn time_of_day(text: &str) -> Result<f64, Problem> {
     found.map(f64::from).ok_or_else(|| Problem::new(format!("`{text}` is not a time of day, such as 09:30")))
 }
 
+pub(super) fn needs_a_clock() -> Problem {
+    Problem::new("a time of day needs the scene's `clock`").hint("add `clock = \"08:55\"` for the time at the start")
+}
+
 struct Planner<'a> {
     scene: &'a Scene,
     script: &'a mut Script,
@@ -71,8 +75,7 @@ impl Planner<'_> {
             }
             (Some(seconds), None) => within(seconds, "a time", [0.0, MAX_SECONDS]),
             (None, Some(clock)) => Ok(time_of_day(text)? - clock),
-            (None, None) => time_of_day(text).and(Err(Problem::new("a time of day needs the scene's `clock`")
-                .hint("add `clock = \"08:55\"` for the time at the start"))),
+            (None, None) => time_of_day(text).and(Err(needs_a_clock())),
         }
     }
 

@@ -16,24 +16,29 @@ const AT_HAND: f32 = 15.0;
 const POINTED_AT: f32 = 0.707;
 const ASIDE: f32 = 4.0;
 const TO_ALL: [&str; 2] = ["everyone", "everybody"];
-const COURTESY: &str = "please";
+const COURTESIES: [&str; 5] = ["please", "excuse me", "sorry", "hey", "thank you"];
+const FORM: &str = "a sentence is one message, and perhaps a name or “you” after a comma or before it";
 
 impl World {
-    /// Has someone say, in the next step, a message that behaviours know: "Stand back" is `stand_back`. Before a comma
-    /// may come a name, or "you" for whoever they look at, who is returned. With "!" it is shouted.
+    /// Has someone say, in the next step, a message that behaviours know: "Stand back" is `stand_back`. Beside it, parted by
+    /// a comma, may stand a name, or "you" for whoever they look at, who is returned. With "!" it is shouted.
     pub fn say(&mut self, person: u32, sentence: &str) -> Result<Option<u32>, Problem> {
         let (speaker, sentence) = (self.state.walkers[self.row_of_present(person)?], sentence.trim());
         let range = if sentence.ends_with('!') { SHOUTED } else { SPOKEN };
         let clauses = sentence.split(',').map(|clause| clause.trim_matches(|it: char| !it.is_alphanumeric()));
-        let clauses: Vec<&str> = clauses.filter(|clause| !clause.eq_ignore_ascii_case(COURTESY)).collect();
-        let (whom, said) = match clauses[..] {
-            [said] => (None, said),
-            [whom, said] => (Some(whom).filter(|whom| !TO_ALL.iter().any(|all| whom.eq_ignore_ascii_case(all))), said),
-            _ => return Err(Problem::new("expected a message, such as “stand back” or “you, get help”")),
+        let is_courtesy = |words: &str| COURTESIES.iter().any(|it| it.eq_ignore_ascii_case(words));
+        let message = |said: &str| {
+            let words: Vec<&str> = said.split_whitespace().filter(|word| !is_courtesy(word)).collect();
+            let message = words.join("_").to_lowercase();
+            self.scene.library.symbols.find(&message).ok_or_else(|| self.unheard_of(&message))
         };
-        let words = said.split_whitespace().map(str::to_lowercase).filter(|word| word != COURTESY);
-        let message = words.collect::<Vec<_>>().join("_");
-        let kind = self.scene.library.symbols.find(&message).ok_or_else(|| self.unheard_of(&message))?;
+        let is_to_all = |whom: &str| TO_ALL.iter().any(|all| whom.eq_ignore_ascii_case(all));
+        let is_someone = |whom: &str| whom.eq_ignore_ascii_case("you") || self.scene.person(whom).is_ok();
+        let (whom, kind) = match clauses.filter(|it| !is_courtesy(it) && !is_to_all(it)).collect::<Vec<_>>()[..] {
+            [said] => (None, message(said)?),
+            [whom, said] | [said, whom] if is_someone(whom) => (Some(whom), message(said)?),
+            _ => return Err(Problem::new(format!("cannot tell what is said to whom in “{sentence}”")).hint(FORM)),
+        };
         let to = whom.map(|whom| self.listener(&speaker, whom, range)).transpose()?;
 
         let words = self.word(sentence)?;
