@@ -87,7 +87,7 @@ fn lanes_equal_single_cases<T: Real>() {
         let program = Program::compile(&network, &inputs, &outputs).unwrap();
         let (mut batch, mut single) = (Batch::<T>::new(&program), Evaluator::<T>::new(&program));
         for (cases, level) in
-            [(LANES, Level::new()), (37, Level::fallback()), (1, Level::baseline()), (0, Level::new())]
+            [(LANES, Level::new()), (37, Level::baseline()), (1, Level::baseline()), (0, Level::new())]
         {
             (0..program.input_slots()).for_each(|slot| batch.input_mut(slot).fill(T::from_f64(f64::NAN)));
             for lane in 0..cases {

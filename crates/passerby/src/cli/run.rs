@@ -55,7 +55,7 @@ pub struct Run {
     /// Give an instruction in English, as in "Jane, at 10 seconds sit on the nearest bench"
     #[arg(long, value_name = "TEXT")]
     instruct: Vec<String>,
-    /// Compute without SIMD; the result is the same
+    /// Use no SIMD beyond what every processor of this kind has; the result is the same
     #[arg(long)]
     no_simd: bool,
 }

@@ -52,7 +52,7 @@ pub struct RunOptions {
     pub duration: f64,
     /// 0 uses every core.
     pub threads: usize,
-    /// Computes without SIMD.
+    /// Uses only the instructions that every processor of this kind has: on x86-64, no AVX.
     pub scalar: bool,
     /// Ticks between recorded poses; `None` writes only the summary.
     pub record_every: Option<u32>,

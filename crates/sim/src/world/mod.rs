@@ -87,7 +87,7 @@ use crate::{Journal, NoteEntry, NoteKind, Scene};
 pub struct Options {
     /// 0 uses every core.
     pub threads: usize,
-    /// Computes without SIMD.
+    /// Uses only the instructions that every processor of this kind has: on x86-64, no AVX.
     pub scalar: bool,
     /// Whether to keep each tick's decisions, actions and notes.
     pub journal: bool,
@@ -158,7 +158,7 @@ impl World {
         let mut world = Self {
             index: Index::new(&scene, &state),
             options: options.clone(),
-            simd: if options.scalar { Level::fallback() } else { Level::new() },
+            simd: if options.scalar { Level::baseline() } else { Level::new() },
             journal: Journal::default(),
             timings: Default::default(),
             moved: std::mem::take(&mut state.walkers),

@@ -152,7 +152,7 @@ impl Views {
 pub fn sectors_of_row(grid: &Grid, bodies: &Bodies, setting: Setting, row: usize, ahead: Vec2) -> Sectors {
     let (mut squad, mut views) = (Squad::default(), Views::default());
     squad.start_at(grid, row);
-    dispatch!(Level::fallback(), simd => {
+    dispatch!(Level::baseline(), simd => {
         squad.add(simd, (grid, bodies), setting, 0, row, ahead);
         squad.measure(simd, bodies);
         views.survey(simd, &squad, 1);
