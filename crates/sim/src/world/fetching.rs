@@ -38,16 +38,20 @@ pub(super) fn prefetch_thinkers(thinkers: &[Thinker], scene: &Scene, state: &Sta
 impl World {
     /// Asks for what a proposal of a role reads.
     pub(super) fn prefetch_noticers(&self, people: impl Iterator<Item = u32> + Clone) {
-        let State { agendas, memories, .. } = &self.state;
+        let State { agendas, memories, people: records, .. } = &self.state;
         let people = people.map(|person| person as usize).filter(|&person| person < agendas.len());
         for person in people.clone() {
             prefetch(&agendas[person]);
             prefetch(&memories[person].played);
-            prefetch(&self.scene.members()[person]);
+            prefetch(&memories[person].seen);
+            prefetch(&records[person].driven);
+            prefetch(&self.scene.members()[person].crowd);
+            self.index.prefetch(person as u32);
         }
         for person in people {
             agendas[person].blocks(0, prefetch_bytes);
             prefetch(&memories[person].played[..]);
+            prefetch(&memories[person].seen[..]);
         }
     }
 }

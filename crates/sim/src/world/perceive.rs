@@ -88,6 +88,9 @@ impl World {
             self.prefetch_noticers(hearers);
             for signal in signals {
                 self.spread(signal, buffers);
+                if buffers.noticers.len() > 1 && scene.library.roles_noticing(signal.kind).next().is_some() {
+                    buffers.noticers.chunks(AT_A_TIME).for_each(|some| self.prefetch_noticers(some.iter().copied()));
+                }
                 for role in scene.library.roles_noticing(signal.kind) {
                     self.propose(role, Some(signal), buffers);
                 }

@@ -13,7 +13,7 @@ use super::queueing::{HELD_UP, press_on, take_turns};
 use super::report::{QUEUEING, STUCK_AFTER};
 use super::steer::{Steering, Stride, steer, steer_plainly};
 use super::turning::Turning;
-use super::{Course, Index, State, Walker, World};
+use super::{Course, Focus, Index, State, Walker, World};
 use crate::avoidance::Deliberations;
 
 use crate::{NoteKind, Scene};
@@ -119,6 +119,9 @@ fn walk_rows<S: Simd>(simd: S, context: Context, first_row: usize, moved: &mut [
             let (walker, before) = (&mut walkers[member], &before[member]);
             pondering |= u64::from(take_step(context, walker, before, member, buffers)) << member;
             take_stock(context, row + member, walker, before, member, buffers);
+            if let Some(Focus::Person(other)) = walker.body.looking {
+                index.prefetch(other);
+            }
             buffers.turning.set(member, walker, buffers.movers[member].steering.aim, context);
         }
         buffers.turning.turn_bodies(simd);
@@ -150,7 +153,7 @@ fn steer_squad<S: Simd>(
     walkers: &mut [Walker],
     Buffers { ways, movers, .. }: &mut Buffers,
 ) {
-    let Context { scene, index, .. } = context;
+    let Context { scene, state, index, .. } = context;
     let mut strayed = 0;
     for (member, walker) in (0..SQUAD).zip(before) {
         let mesh = &scene.ground.surface(walker.surface).mesh;
@@ -158,6 +161,9 @@ fn steer_squad<S: Simd>(
         movers[member].footing = Footing { triangle: walker.triangle, at: walker.motion.at };
         if let Course::Place { place, .. } = walker.body.course {
             index.routing.to_place(scene, place).prefetch(walker.surface, mesh, walker.triangle);
+            if walker.queueing.is_on(state.tick) {
+                index.routing.shortest(scene, place).prefetch(walker.surface, mesh, walker.triangle);
+            }
         }
     }
     walkers.copy_from_slice(before);
