@@ -4,11 +4,13 @@
 use passerby_space::{prefetch, prefetch_bytes};
 
 use super::decide::Thinker;
-use super::{Index, State, World};
+use super::{Index, State, Walker, World};
 use crate::Scene;
 
 /// Goals, their tasks, and the tasks of those.
 const LEVELS: usize = 4;
+/// Rows between asking for one level and the next, where every row is read in turn.
+const LEAD: usize = 4;
 
 pub(super) fn prefetch_thinkers(thinkers: &[Thinker], scene: &Scene, state: &State, index: &Index) {
     for level in 0..LEVELS {
@@ -36,6 +38,22 @@ pub(super) fn prefetch_thinkers(thinkers: &[Thinker], scene: &Scene, state: &Sta
 }
 
 impl World {
+    /// Asks for what the showings of the rows that are `coming` read: the deeper levels, of the nearer rows.
+    pub(super) fn prefetch_showings(&self, coming: &[Walker], mood: Option<usize>) {
+        let State { agendas, memories, traits, .. } = &self.state;
+        let person = |levels_ahead: usize| coming.get(levels_ahead * LEAD).map(|walker| walker.person as usize);
+        if let Some(person) = person(LEVELS) {
+            prefetch(&agendas[person]);
+            prefetch(&memories[person].rest);
+            prefetch(&memories[person].hand);
+            let declared = &self.scene.library.traits;
+            mood.into_iter().chain([declared.haste]).for_each(|at| prefetch(&traits[person * declared.all.len() + at]));
+        }
+        for level in 0..LEVELS - 1 {
+            person(LEVELS - 1 - level).into_iter().for_each(|person| agendas[person].blocks(level, prefetch_bytes));
+        }
+    }
+
     /// Asks for what a proposal of a role reads.
     pub(super) fn prefetch_noticers(&self, people: impl Iterator<Item = u32> + Clone) {
         let State { agendas, memories, people: records, .. } = &self.state;

@@ -85,7 +85,8 @@ impl World {
         let id = |name: &str| library.registry.primitive_names().position(|known| known == name).map(|id| id as u32);
         let (hand, head, speech) = (id("move_hand"), id("move_head"), SPEECH.map(id));
         let mood = library.traits.all.get_full("mood").filter(|mood| mood.2.is_name()).map(|mood| mood.0);
-        walkers.iter().map(move |walker| {
+        walkers.iter().enumerate().map(move |(row, walker)| {
+            self.prefetch_showings(&walkers[row..], mood);
             let (person, memory) = (walker.person, &self.state.memories[walker.person as usize]);
             let trait_of = |index: usize| self.state.trait_of(&self.scene, person, index);
             let seat = memory.rest.and_then(|_| memory.places.iter().find(|held| held.goal == RESTING));
