@@ -142,6 +142,9 @@ def recording(bench: Bench) -> Iterator[str]:
         for what in ["summary", "all"]
     )
     yield row("hall, 10,000: recording all over none", f"{full:.2f} and {bare:.2f} s", full / bare, "x", most=1.5)
+    phases = bench.ours.last_summary()["phase_s"]
+    ticks, rest = sum(phases.values()), sum(phases.values()) - phases["record"]
+    yield row("the same, in the ticks alone", f"{ticks:.2f} and {rest:.2f} s", ticks / rest, "x", most=1.5)
     scene = scenes.write_rounds(1000, 1200, bench.scenes / "rounds-1000")
     short, long = (bench.ours.run(scene, seconds)[1] for seconds in [300, 1200])
     if short:

@@ -63,6 +63,9 @@ class Passerby:
                 raise RuntimeError(process.communicate()[1].decode())
         return time.monotonic() - began, peak
 
+    def last_summary(self) -> Any:
+        return json.loads((self.scratch / "run/summary.json").read_text())
+
     def why(self, people: int, seconds: int) -> float:
         """Seconds for the slower of two questions to a made-up run."""
         command = [str(self.binaries / "examples/synthetic"), str(self.scratch / "made-up"), str(people), str(seconds)]
