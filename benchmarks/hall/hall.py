@@ -30,7 +30,7 @@ class Effort:
 
 
 FULL = Effort(repeats=3, large_rvo_s=SECONDS, jps_s=5, million_s=SECONDS, studio_s=3600)
-QUICK = Effort(repeats=1, large_rvo_s=10, jps_s=1, million_s=5, studio_s=300)
+QUICK = Effort(repeats=1, large_rvo_s=5, jps_s=1, million_s=5, studio_s=300)
 
 
 @dataclass(frozen=True)
@@ -137,8 +137,9 @@ def million(bench: Bench) -> Iterator[str]:
 
 def recording(bench: Bench) -> Iterator[str]:
     scene = hall_scene(bench, 10_000, 0.5)
+    repeats = range(bench.effort.repeats)
     bare, full = (
-        statistics.median(bench.ours.run(scene, SECONDS, "--threads", "1", "--record", what)[0] for _ in range(3))
+        statistics.median(bench.ours.run(scene, SECONDS, "--threads", "1", "--record", what)[0] for _ in repeats)
         for what in ["summary", "all"]
     )
     yield row("hall, 10,000: recording all over none", f"{full:.2f} and {bare:.2f} s", full / bare, "x", most=1.5)
