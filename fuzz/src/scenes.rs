@@ -50,8 +50,10 @@ pub fn sheet(text: &str) {
 
 /// The text is refused, or it can be said and heard.
 pub fn speech(text: &str) {
-    static SCENE: LazyLock<Arc<Scene>> = LazyLock::new(|| Scene::load(files(SAMPLE), Registry::standard()).expect("the sample is valid").into());
-    let mut world = World::new(SCENE.clone(), 1, &Options { threads: 1, ..Options::default() }).expect("one thread can be used");
+    static SCENE: LazyLock<Arc<Scene>> =
+        LazyLock::new(|| Scene::load(files(SAMPLE), Registry::standard()).expect("the sample is valid").into());
+    let mut world =
+        World::new(SCENE.clone(), 1, &Options { threads: 1, ..Options::default() }).expect("one thread can be used");
     if world.say(0, text).is_ok() {
         (0..20).for_each(|_| world.step());
     }

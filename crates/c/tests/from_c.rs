@@ -21,7 +21,13 @@ fn build_and_run(source: &str) -> String {
     output_of(
         build.arg("-L").arg(libraries).args(["-Xlinker", "-rpath", "-Xlinker"]).arg(libraries).arg("-o").arg(&program),
     );
-    output_of(Command::new(program).current_dir(&folder))
+    // The path that Cargo sets may lead to the library of an earlier `cargo build`.
+    output_of(
+        Command::new(program)
+            .env_remove("LD_LIBRARY_PATH")
+            .env_remove("DYLD_FALLBACK_LIBRARY_PATH")
+            .current_dir(&folder),
+    )
 }
 
 #[test]

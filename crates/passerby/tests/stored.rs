@@ -37,7 +37,7 @@ fn a_run_is_explained_exported_and_resumed() {
     let (folder, asked) = (format_1(), "why run sam --at 9");
     let here = folder.path();
     let story = succeeds(here, asked);
-    assert!(story.contains("jane's collapse") && story.contains("chose “run over”"), "{story}");
+    assert!(story.contains("jane's collapse") && story.contains("chose “run”"), "{story}");
     assert!(succeeds(here, "why run visitors-2").contains("by the model “athlete”"));
     succeeds(here, "export run all.csv");
     assert_eq!(std::fs::read_to_string(here.join("all.csv")).unwrap().lines().count(), 1 + 9 * 21);
