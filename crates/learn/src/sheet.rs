@@ -1,9 +1,8 @@
 //! What ratings and records share as files: CSV under a line that gives their kind and format.
 
-use std::io::Write;
 use std::path::Path;
 
-use passerby_source::{Problem, Source, spreadsheet_safe};
+use passerby_source::{Problem, Source, replace_file, spreadsheet_safe};
 
 const FORMAT: u64 = 1;
 /// The title may have been pushed down by a user's own.
@@ -32,17 +31,10 @@ pub(crate) fn check_format(source: &Source, kind: &str) -> Result<(), Problem> {
 
 /// Replaces a file of ratings, choices or what was learnt in one step, so that a failure leaves the old one whole.
 pub fn save_file(path: &Path, text: &str) -> Result<(), Problem> {
-    let mut draft = path.as_os_str().to_owned();
-    draft.push(format!(".{}.part", std::process::id()));
     // Without a byte-order mark, Excel misreads all but ASCII.
     let mark = if text.is_ascii() { "" } else { "\u{feff}" };
-    let written = std::fs::File::create(&draft)
-        .and_then(|mut file| write!(file, "{mark}{text}").and_then(|()| file.sync_all()))
-        .and_then(|()| std::fs::rename(&draft, path));
-    written.map_err(|error| {
-        _ = std::fs::remove_file(&draft);
-        Problem::in_file(path.display(), format!("cannot be written: {error}"))
-    })
+    replace_file(path, &format!("{mark}{text}"))
+        .map_err(|error| Problem::in_file(path.display(), format!("cannot be written: {error}")))
 }
 
 /// Names have to come back from a spreadsheet as they went in, but for their capitals.

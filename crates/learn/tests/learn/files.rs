@@ -41,6 +41,10 @@ fn any_numbers_and_notes_come_back_from_a_file() {
     assert_eq!(again.len(), ratings.len());
     again.iter().zip(ratings.iter()).for_each(|(again, before)| assert_eq!(again, before));
     assert!(cause(ratings.save(folder.path().join("no/such.csv"))).contains("cannot be written"));
+    let mut locked = path.metadata().unwrap().permissions();
+    locked.set_readonly(true);
+    std::fs::set_permissions(&path, locked).unwrap();
+    assert!(cause(ratings.save(&path)).contains("is read-only"));
     assert_eq!(std::fs::read_dir(folder.path()).unwrap().count(), 1);
 }
 

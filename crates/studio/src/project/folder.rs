@@ -1,9 +1,8 @@
 //! The project's folder. Every path that the page names goes through here, and none leads out.
 
-use std::io::Write;
 use std::path::{Component, Path, PathBuf};
 
-use passerby_source::Problem;
+use passerby_source::{Problem, replace_file};
 
 const MOST_DEPTH: usize = 3;
 const MOST_ENTRIES: usize = 5000;
@@ -59,20 +58,9 @@ impl Folder {
     /// Replaces a file whole, or leaves it as it was.
     pub fn write(&self, path: &str, text: &str) -> Result<(), Problem> {
         let target = self.resolve(path)?;
-        let draft = target.with_added_extension(format!("saving{}", std::process::id()));
-        let permissions = target.metadata().ok().map(|metadata| metadata.permissions());
-        if permissions.as_ref().is_some_and(std::fs::Permissions::readonly) {
-            return Err(Problem::in_file(path, "is read-only"));
-        }
-        let write = || {
-            std::fs::create_dir_all(target.parent().unwrap_or(&self.0))?;
-            let mut file = std::fs::File::create_new(&draft)?;
-            let written = file.write_all(text.as_bytes()).and_then(|()| file.sync_all());
-            let kept = written.and_then(|()| permissions.map_or(Ok(()), |it| file.set_permissions(it)));
-            drop(file);
-            kept.and_then(|()| std::fs::rename(&draft, &target)).inspect_err(|_| _ = std::fs::remove_file(&draft))
-        };
-        write().map_err(|error| unwritable(path.as_ref(), &error))
+        std::fs::create_dir_all(target.parent().unwrap_or(&self.0))
+            .and_then(|()| replace_file(&target, text))
+            .map_err(|error| unwritable(path.as_ref(), &error))
     }
 
     /// Paths from the folder, in order. Links are not followed.
