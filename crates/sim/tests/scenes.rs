@@ -63,6 +63,19 @@ fn an_unreachable_goal_is_an_error_at_load() {
 }
 
 #[test]
+fn all_the_mistakes_of_a_people_file_come_together() {
+    let rest = exit("east", &rectangle(9.0, 0.0, 10.0, 10.0)) + "[[crowd]]\nname = 'c'\npeople = 'p.csv'";
+    let people = "id,x,y,hsate,heading,goal\nann,one,2,0.5,90,eats\nbo,30,4,,,";
+    let refused = refusal(&rectangle(0.0, 0.0, 10.0, 10.0), &rest, &[("p.csv", people)]);
+    for expected in
+        ["p.csv:1: unknown column `hsate`", "p.csv:2: `one`", "in radians", "`east`?", "p.csv:3: (30 4) is outside"]
+    {
+        assert!(refused.contains(expected), "{refused}");
+    }
+    assert_eq!(refused.matches("p.csv:").count(), 5, "{refused}");
+}
+
+#[test]
 fn a_people_file_from_a_spreadsheet_reads_as_the_clean_one() {
     let rest = exit("east", &rectangle(9.0, 0.0, 10.0, 10.0))
         + "[[crowd]]\nname = 'c'\npeople = 'p.csv'\ntraits = { haste = 0.25 }";

@@ -60,48 +60,58 @@ pub(super) fn read(
         .chain(library.traits.all.keys().chain(library.identities.tags.keys()).map(String::as_str))
         .collect();
     let mut names = HashSet::new();
-    Sheet::read(source, &known, 3)?.each_row(|cells| match cells.required("id")? {
-        name if cells.stops_before("x") || cells.stops_before("y") => {
-            Err(Problem::new(format!("the row `{name}` stops before its `x` and `y`")).hint(FOOTER))
-        }
-        name if cells.text("x").is_none() && is_total(name) => {
-            Err(Problem::new(format!("the row `{name}` looks like a total, not a person")).hint(FOOTER))
-        }
-        _ if names.len() == room => Err(Problem::new(format!("a scene may have at most {MAX_PEOPLE} people"))),
-        name if !names.insert(name.to_owned()) => Err(Problem::new(format!("the id `{name}` is used twice"))),
-        name => cells.given(scene, library).map(|given| (name.to_owned(), given)),
+    Sheet::read(source, &known, 3)?.each_row(|cells| {
+        let name = cells.required("id")?;
+        let problem = if cells.stops_before("x") || cells.stops_before("y") {
+            Problem::new(format!("the row `{name}` stops before its `x` and `y`")).hint(FOOTER)
+        } else if cells.text("x").is_none() && is_total(name) {
+            Problem::new(format!("the row `{name}` looks like a total, not a person")).hint(FOOTER)
+        } else if names.len() == room {
+            Problem::new(format!("a scene may have at most {MAX_PEOPLE} people"))
+        } else if !names.insert(name.to_owned()) {
+            Problem::new(format!("the id `{name}` is used twice"))
+        } else {
+            return cells.given(scene, library).map(|given| (name.to_owned(), given));
+        };
+        Err(problem.into())
     })
 }
 
 impl Cells<'_> {
-    fn given(&self, scene: Option<Surroundings>, library: &mut Library) -> Result<Given, Problem> {
-        let mut traits = Vec::new();
+    fn given(&self, scene: Option<Surroundings>, library: &mut Library) -> Result<Given, Problems> {
+        let (mut traits, mut problems) = (Vec::new(), Problems::default());
         for name in &self.sheet.columns {
             if let (Some((index, _, declared)), Some(cell)) = (library.traits.all.get_full(name), self.text(name)) {
                 let value = match declared.is_name() {
-                    true => Some(declared.name(cell, name, &mut library.symbols)?),
-                    false => self.number(name, declared.range)?,
+                    true => declared.name(cell, name, &mut library.symbols).map(Some),
+                    false => self.number(name, declared.range),
                 };
-                traits.extend(value.map(|value| (index, value as f32)));
+                traits.extend(problems.keep(value).flatten().map(|value| (index, value as f32)));
             }
         }
         // Degrees would be read as a great many turns.
-        let heading = self.number("heading", [-7.0, 7.0]).map_err(|problem| problem.hint("headings are in radians"))?;
-        let (point, entry_time) = (self.point()?, self.entry_time(scene)?);
-        let image = SelfImage::of_row(self, &library.identities)?;
-        let Some((crowd, ground, _)) = scene else { return Ok(Given::default()) };
-        let goal = self.text("goal").map(|name| ground.place(name)).transpose()?;
-        let start = point.map(|point| self.start(point, crowd, ground)).transpose()?;
-        if let Some((level, footing)) = start {
+        let heading = self.number("heading", [-7.0, 7.0]).map_err(|problem| problem.hint("headings are in radians"));
+        let heading = problems.keep(heading).flatten();
+        let [x, y] = ["x", "y"].map(|name| problems.keep(self.number(name, [-1e9, 1e9])).flatten());
+        if self.text("x").is_some() != self.text("y").is_some() {
+            problems.push(Problem::new("only one of `x` and `y` is given"));
+        }
+        let entry_time = problems.keep(self.entry_time(scene)).flatten();
+        let image = problems.keep(SelfImage::of_row(self, &library.identities)).unwrap_or_default();
+        let Some((crowd, ground, _)) = scene else { return problems.or(Given::default()) };
+        let goal = self.text("goal").map(|name| problems.keep(ground.place(name)));
+        let start = x.zip(y).and_then(|point| problems.keep(self.start(point.into(), crowd, ground)));
+        let (is_goal_known, goal) = (goal != Some(None), goal.flatten());
+        if let Some((level, footing)) = start.filter(|_| is_goal_known) {
             let island = ground.surface(level).mesh.island(footing.triangle);
             if !goal
                 .map_or_else(|| crowd.can_start_on(level, island, ground), |goal| ground.reaches(level, island, goal))
             {
-                return Err(unreachable_goal("this person's goal cannot be reached from their start".into()));
+                problems.push(unreachable_goal("this person's goal cannot be reached from their start".into()));
             }
         }
         let [character, group] = ["character", "group"].map(|name| self.text(name).map(str::to_owned));
-        Ok(Given { start, heading, entry_time, goal, traits, character, group, image })
+        problems.or(Given { start, heading, entry_time, goal, traits, character, group, image })
     }
 
     /// Seconds from the start, or a time of day.
@@ -115,14 +125,6 @@ impl Cells<'_> {
             clock if time < clock => Err(Problem::new(format!("`{text}` is before the scene's `clock`"))
                 .hint("for the next day, give seconds from the start")),
             clock => Ok(Some(time - clock)),
-        }
-    }
-
-    fn point(&self) -> Result<Option<[f64; 2]>, Problem> {
-        match (self.number("x", [-1e9, 1e9])?, self.number("y", [-1e9, 1e9])?) {
-            (Some(x), Some(y)) => Ok(Some([x, y])),
-            (None, None) => Ok(None),
-            _ => Err(Problem::new("only one of `x` and `y` is given")),
         }
     }
 

@@ -127,13 +127,17 @@ impl Planner<'_> {
                     .map(|text| self.time(text, cells.number(column, [f64::MIN, f64::MAX]).ok().flatten()))
                     .transpose()
             };
-            let who = cells
-                .required("who")?
-                .split('|')
-                .map(|name| Audience::named(name.trim(), self.scene))
-                .collect::<Result<_, _>>()?;
-            let (from, until) = (cells.required("from").and(time("from"))?.unwrap_or(0.0), time("until")?);
-            self.add(who, from, until, cells.required("do")?, cells.number("urgency", [0.0, 100.0])?)
+            let named = |who: &str| {
+                who.split('|').map(|name| Audience::named(name.trim(), self.scene)).collect::<Result<_, _>>()
+            };
+            let mut problems = Problems::default();
+            let who = problems.keep(cells.required("who").and_then(named)).unwrap_or_default();
+            let from = problems.keep(cells.required("from").and(time("from"))).flatten().unwrap_or(0.0);
+            let until = problems.keep(time("until")).flatten();
+            let task = problems.keep(cells.required("do")).unwrap_or_default();
+            let urgency = problems.keep(cells.number("urgency", [0.0, 100.0])).flatten();
+            problems.or(())?;
+            Ok(self.add(who, from, until, task, urgency)?)
         });
         rows.map(|_| ())
     }

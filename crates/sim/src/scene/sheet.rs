@@ -10,6 +10,8 @@ const MOST_PROBLEMS: usize = 1000;
 pub(super) struct Sheet {
     table: Table,
     pub columns: Vec<String>,
+    /// Those that do not keep the rows from being checked.
+    header_problems: Problems,
 }
 
 /// One row of a [`Sheet`].
@@ -40,22 +42,26 @@ impl Sheet {
                 problems.push(in_header(format!("there are two columns called `{name}`")));
             }
         }
+        let before = problems.0.len();
         for name in known[..required].iter().filter(|name| !columns.iter().any(|column| column == *name)) {
             problems.push(in_header(format!("the column `{name}` is missing")));
         }
-        problems.or(Self { table, columns })
+        if problems.0.len() > before { Err(problems) } else { Ok(Self { table, columns, header_problems: problems }) }
     }
 
-    /// What `read` makes of each row. Its problems are given the row's line.
-    pub fn each_row<T>(&self, mut read: impl FnMut(&Cells) -> Result<T, Problem>) -> Result<Vec<T>, Problems> {
-        let (mut all, mut problems) = (Vec::new(), Problems::default());
+    /// What `read` makes of each row. Its problems are given the row's line, and follow those of the header.
+    pub fn each_row<T>(&self, mut read: impl FnMut(&Cells) -> Result<T, Problems>) -> Result<Vec<T>, Problems> {
+        let (mut all, mut problems) = (Vec::new(), self.header_problems.clone());
         for row in self.table.rows() {
-            all.extend(problems.keep(row.and_then(|row| {
-                read(&Cells { sheet: self, row: &row })
-                    .map_err(|problem| self.table.problem(&row, problem.cause).hint(problem.hint))
-            })));
             if problems.0.len() >= MOST_PROBLEMS {
                 break;
+            }
+            let Some(row) = problems.keep(row) else { continue };
+            match read(&Cells { sheet: self, row: &row }) {
+                Ok(made) => all.push(made),
+                Err(found) => problems.0.extend(
+                    found.0.into_iter().map(|problem| self.table.problem(&row, problem.cause).hint(problem.hint)),
+                ),
             }
         }
         problems.or(all)

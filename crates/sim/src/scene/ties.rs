@@ -90,7 +90,8 @@ fn read(source: &Source, roll: &Roll) -> Result<Vec<Tie>, Problems> {
         let tie = roll.tie(names, cells.number("liking", [0.0, 1.0])?.unwrap_or(USUAL_LIKING))?;
         match listed.insert((tie.from, tie.to), tie.liking) {
             Some(before) if before != tie.liking => {
-                Err(Problem::new(format!("an earlier row gives `{}` another liking for `{}`", names[0], names[1])))
+                Err(Problem::new(format!("an earlier row gives `{}` another liking for `{}`", names[0], names[1]))
+                    .into())
             }
             _ => Ok(tie),
         }
