@@ -80,6 +80,7 @@ fn making_the_cheapest_change_gives_the_choice_it_promises() {
         let (mut case, decision) = (random_case(&mut random, &network), network.decisions().next().unwrap());
         case.evidence.shift_remove(network.node(decision).name());
         let Ok(Some(flip)) = network.cheapest_flip(&case, decision) else { continue };
+        assert_eq!(Some(&flip), network.flips(&case, decision).unwrap().first());
         let before = network.act_now(&case).unwrap().best(decision);
         let name = |id: NodeId| network.node(id).name();
         let moved = |weights: &mut Vec<f64>, state: usize, share: f64| {

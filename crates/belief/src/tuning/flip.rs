@@ -78,18 +78,27 @@ impl Change {
 impl Network {
     /// The first of [`flips`](Self::flips): `None` if no single input of the case can change the choice.
     pub fn cheapest_flip(&self, case: &Case, node: NodeId) -> Result<Option<Flip>, Problem> {
-        Ok(self.flips(case, node)?.into_iter().next())
+        Ok(self.search_flips(case, node, true)?.into_iter().next())
     }
 
     /// For each input that `case` gives, the least change that alters the "act now" choice of `node`, cheapest first.
     pub fn flips(&self, case: &Case, node: NodeId) -> Result<Vec<Flip>, Problem> {
+        self.search_flips(case, node, false)
+    }
+
+    fn search_flips(&self, case: &Case, node: NodeId, only_cheapest: bool) -> Result<Vec<Flip>, Problem> {
         let given = Findings::new(self, case)?;
         let findings = given.loosened(self);
         let mut evaluator = findings.evaluator(self, &[self.choice_output(node)])?;
         if !evaluator.run() {
             return Err(given.conflict(self));
         }
-        let mut search = Search { choice: first_best(evaluator.outputs()), evaluator, input: 0 };
+        let mut search = Search {
+            choice: first_best(evaluator.outputs()),
+            evaluator,
+            input: 0,
+            ceiling: only_cheapest.then_some(f64::INFINITY),
+        };
         let mut flips = Vec::new();
         for (at, (input, values)) in findings.inputs.iter().enumerate() {
             search.input = at;
@@ -119,6 +128,8 @@ struct Search {
     choice: Option<usize>,
     /// The index of the input that is varied.
     input: usize,
+    /// When only the cheapest flip is wanted: the cost past which a path is given up.
+    ceiling: Option<f64>,
 }
 
 impl Search {
@@ -129,17 +140,24 @@ impl Search {
     }
 
     /// Follows `stops` away from `start` to the first with another choice, and then narrows down where that begins.
+    /// A distance of `unit` costs 1.
     fn turning_point(
         &mut self,
-        mut start: f64,
+        from: f64,
+        unit: f64,
         stops: impl Iterator<Item = f64>,
         set: impl Fn(&mut [f64], f64),
     ) -> Option<(f64, usize)> {
+        let (mut start, ceiling) = (from, self.ceiling.unwrap_or(f64::INFINITY));
+        let cost = |value: f64| (value - from).abs() / unit;
         let mut choice_at = |value: f64| {
             set(self.evaluator.input_mut(self.input), value);
             self.other_choice()
         };
         for stop in stops {
+            if cost(start) > ceiling {
+                break;
+            }
             let Some(choice) = choice_at(stop) else {
                 start = stop;
                 continue;
@@ -149,9 +167,12 @@ impl Search {
                 let middle = start.midpoint(found.0);
                 match choice_at(middle) {
                     Some(choice) => found = (middle, choice),
+                    None if cost(middle) > ceiling => return None,
                     None => start = middle,
                 }
             }
+            // The margin leaves near ties to be settled as in the whole list.
+            self.ceiling = self.ceiling.map(|ceiling| ceiling.min(cost(found.0) + 1e-6));
             return Some(found);
         }
         None
@@ -178,7 +199,7 @@ impl Search {
             };
             for end in [0.0, 1.0] {
                 let stops = (0..STEPS).rev().map(|left| end + (from - end) * f64::from(left) / f64::from(STEPS));
-                flips.extend(self.turning_point(from, stops, set).map(|(to, choice)| Flip {
+                flips.extend(self.turning_point(from, 1.0, stops, set).map(|(to, choice)| Flip {
                     change: change(state, from, to),
                     cost: (to - from).abs(),
                     choice,
@@ -192,7 +213,7 @@ impl Search {
         let size = from.abs().max(1.0);
         let flip = |direction: f64| {
             let stops = (-4..=MOST_DOUBLINGS).map(|power| from + direction * size * 2_f64.powi(power));
-            let (to, choice) = self.turning_point(from, stops, |slots, value| slots[0] = value)?;
+            let (to, choice) = self.turning_point(from, size, stops, |slots, value| slots[0] = value)?;
             Some(Flip { change: Change::Parameter { index, from, to }, cost: (to - from).abs() / size, choice })
         };
         [-1.0, 1.0].into_iter().filter_map(flip).collect()

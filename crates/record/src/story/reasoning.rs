@@ -104,8 +104,12 @@ fn what_if(network: &Network, asked: NodeId, flip: &Flip) -> String {
     format!("It would have been “{}” if {condition}.", label(asked, flip.choice))
 }
 
-/// A sentence on the decision, and the numbers behind it.
-pub fn explain(network: &Network, decision: &StoredDecision) -> Result<(String, Reasoning), Problem> {
+/// A sentence on the decision and, if `in_full`, the numbers behind it.
+pub fn explain(
+    network: &Network,
+    decision: &StoredDecision,
+    in_full: bool,
+) -> Result<(String, Option<Reasoning>), Problem> {
     let case: Case = serde_json::from_str(&decision.inputs)
         .map_err(|error| Problem::new(format!("its inputs cannot be read: {error}")))?;
     let asked = network.require(&decision.node)?;
@@ -132,6 +136,10 @@ pub fn explain(network: &Network, decision: &StoredDecision) -> Result<(String, 
         _ => (format!("Weighed “{question}” and chose “{choice}”, {standing}."), "expected utility"),
     };
 
+    if !in_full {
+        return Ok((text, None));
+    }
+
     let parameters: Vec<String> =
         case.parameters.iter().map(|(name, &value)| format!("{} {}", spoken(name), figure(value))).collect();
     let mut remarks =
@@ -149,5 +157,5 @@ pub fn explain(network: &Network, decision: &StoredDecision) -> Result<(String, 
         options: Bars { title: question, ..bars(network, asked, basis, values, Some(chosen)) },
         remarks,
     };
-    Ok((text, reasoning))
+    Ok((text, Some(reasoning)))
 }

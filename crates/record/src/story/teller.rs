@@ -94,13 +94,15 @@ impl<'a> Teller<'a> {
     }
 
     /// One decision that cannot be recomputed does not cost the reader the rest of the story.
-    fn decision(&self, decision: &StoredDecision, kind: EntryKind) -> Entry {
+    fn decision(&self, decision: &StoredDecision, kind: EntryKind, with_bars: bool) -> Entry {
         let explained = match decision.is_of_ensemble() {
-            true => ballot::explain(decision),
-            false => self.network(&decision.network).and_then(|network| reasoning::explain(network, decision)),
+            true => ballot::explain(decision).map(|(text, reasoning)| (text, with_bars.then_some(reasoning))),
+            false => {
+                self.network(&decision.network).and_then(|network| reasoning::explain(network, decision, with_bars))
+            }
         };
         let (text, reasoning) = match explained {
-            Ok((text, reasoning)) => (text, Some(reasoning)),
+            Ok(explained) => explained,
             Err(problem) => {
                 let (choice, network) = (spoken(&decision.choice), &decision.network);
                 (
@@ -135,23 +137,18 @@ impl<'a> Teller<'a> {
         }
         let mut told = foldhash::HashMap::default();
         for Streak { first, last, mut repeats } in streaks(history) {
-            let mut entry = self.decision(first, EntryKind::Decision);
-            let mut again = None;
-            // The same choice as just before needs no bars again, though something has happened between.
             let before = told.insert((&first.behaviour, &first.network, &first.node), last);
-            if focus.is_none()
-                && before
-                    .is_some_and(|before| before.choice == first.choice && first.time - before.time <= REPEAT_SECONDS)
-            {
-                entry.reasoning = None;
-            }
-            match focus {
-                Some(focus) if last.time <= focus => entry.reasoning = None,
-                Some(_) if repeats > 0 && last.inputs != first.inputs => {
-                    again = Some(self.decision(last, EntryKind::Decision));
-                    repeats -= 1;
-                }
-                _ => {}
+            let with_bars = match focus {
+                Some(focus) => last.time > focus,
+                // The same choice as just before needs no bars again, though something has happened between.
+                None => before
+                    .is_none_or(|before| before.choice != first.choice || first.time - before.time > REPEAT_SECONDS),
+            };
+            let mut entry = self.decision(first, EntryKind::Decision, with_bars);
+            let mut again = None;
+            if focus.is_some() && with_bars && repeats > 0 && last.inputs != first.inputs {
+                again = Some(self.decision(last, EntryKind::Decision, true));
+                repeats -= 1;
             }
             if repeats > 0 {
                 entry.text +=
@@ -159,8 +156,9 @@ impl<'a> Teller<'a> {
             }
             entries.extend([entry].into_iter().chain(again).map(|entry| (Phase::Decide, entry)));
         }
-        entries
-            .extend(history.routine.iter().map(|decision| (Phase::Act, self.decision(decision, EntryKind::Routine))));
+        entries.extend(
+            history.routine.iter().map(|decision| (Phase::Act, self.decision(decision, EntryKind::Routine, true))),
+        );
         for (at, deed) in history.deeds.iter().enumerate() {
             let next = history.deeds.get(at + 1).filter(|next| next.start - deed.start < SAME_TIME);
             if [deed].into_iter().chain(next).any(|deed| !deed.purpose.is_empty())
