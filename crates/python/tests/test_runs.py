@@ -48,6 +48,14 @@ def test_mistakes_are_named(project):
             attempt()
 
 
+@pytest.fixture
+def interruptible():
+    """A shell starts background jobs with Ctrl-C ignored, and children would inherit that."""
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, before)
+
+
 @pytest.mark.parametrize(
     ("arguments", "code"),
     [
@@ -55,7 +63,7 @@ def test_mistakes_are_named(project):
         (["-c", f"import passerby; passerby.run('.', 'run', set={ENDLESS})"], -signal.SIGINT),
     ],
 )
-def test_ctrl_c_leaves_a_run_that_resumes(project, arguments, code):
+def test_ctrl_c_leaves_a_run_that_resumes(project, interruptible, arguments, code):
     with subprocess.Popen([sys.executable, *arguments]) as child:
         while not (project / "run/setting.json").exists():
             assert child.poll() is None
@@ -68,7 +76,7 @@ def test_ctrl_c_leaves_a_run_that_resumes(project, arguments, code):
     assert run.resume(duration).summary["digest"] == whole.summary["digest"]
 
 
-def test_the_package_serves_the_studio_until_ctrl_c(project):
+def test_the_package_serves_the_studio_until_ctrl_c(project, interruptible):
     arguments = [sys.executable, "-m", "passerby", "studio", ".", "--no-open"]
     with subprocess.Popen(arguments, stdout=subprocess.PIPE, text=True) as child:
         try:
